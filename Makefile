@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: setup demo test test-install test-hadoop lint hadoop bench clean
+
+setup: $(READY)
+
+$(READY): setup.cfg
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]' --config-settings editable_mode=compat
+	touch $@
+
+demo: $(READY)
+	$(BIN)/streamkit run-local jobs/wordcount/job.yaml --overwrite
+	@echo "The most frequent words in jobs/wordcount/out:"
+	@sort -k2,2nr jobs/wordcount/out/part-* | head -5
+
+test: $(READY)
+	$(BIN)/pytest -q -n 2 -m 'not hadoop and not cluster and not install'
+
+test-install: $(READY)
+	$(BIN)/pytest -q -n 2 -m install
+
+hadoop: .hadoop/hadoop-streaming.jar
+
+.hadoop/hadoop-streaming.jar: scripts/hadoop/install.sh scripts/hadoop/pom.xml scripts/hadoop/hadoop
+	scripts/hadoop/install.sh .hadoop
+
+test-hadoop: $(READY) hadoop
+	$(BIN)/pytest -q -n 2 -m hadoop
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(READY) hadoop
+	$(BIN)/pip install --quiet --editable '.[bench]' --config-settings editable_mode=compat
+	$(BIN)/python -m scripts.bench $(ARGS)
+
+clean:
+	rm -rf .bench .hadoop .venv build dist *.egg-info jobs/*/out

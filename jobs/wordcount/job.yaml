@@ -1,0 +1,7 @@
+name: wordcount
+input: data/
+output: out/
+steps:
+  - mapper: wc_map.py
+    reducer: wc_reduce.py
+    reducers: 2

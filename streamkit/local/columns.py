@@ -1,0 +1,157 @@
+"""Byte strings by the million, as ranges of one buffer. Arrow does the copying."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+FEW = 256  # up to here a loop is quicker than Arrow, and a tiny job never pays for importing it
+
+
+@cache
+def _arrow() -> tuple[Any, Any]:
+    import pyarrow
+
+    # pyarrow.compute re-exports this function, after spending 30 ms on wrappers that we do not use.
+    from pyarrow._compute import call_function
+
+    return pyarrow, call_function
+
+
+def call(function: str, *arrays: Any) -> Any:
+    """Run one of Arrow's compute functions, outside the GIL."""
+    return _arrow()[1](function, arrays)
+
+
+def numbers(array: Any, dtype: Any) -> NDArray[Any]:
+    """View an Arrow array of fixed-width numbers."""
+    return np.frombuffer(array.buffers()[1], dtype, len(array))
+
+
+def to_arrow(values: Ints) -> Any:
+    # pyarrow.array() would import pandas where it is installed.
+    pa = _arrow()[0]
+    return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(np.ascontiguousarray(values, np.int64))])
+
+
+def running_total(lengths: NDArray[Any]) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def view(data: bytes | bytearray | memoryview) -> Bytes:
+    return np.frombuffer(data, np.uint8)
+
+
+class Strings(NamedTuple):
+    """Strings that lie end to end and fill `data`."""
+
+    data: Bytes
+    offsets: Ints
+
+    @staticmethod
+    def of(items: Sequence[bytes | memoryview]) -> "Strings":
+        return Strings(view(b"".join(items)), running_total(np.fromiter(map(len, items), np.int64, len(items))))
+
+    @staticmethod
+    def from_arrow(array: Any) -> "Strings":
+        offsets = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1)
+        return Strings(view(array.buffers()[2] or b"")[: offsets[-1]], offsets)
+
+    def arrow(self) -> Any:
+        pa = _arrow()[0]
+        buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
+        return pa.Array.from_buffers(pa.large_binary(), len(self.offsets) - 1, buffers)
+
+    def take(self, rows: Ints) -> "Strings":
+        if len(rows) > FEW:
+            return Strings.from_arrow(call("take", self.arrow(), to_arrow(rows)))
+        data = self.data.data
+        return Strings.of([data[a:b] for a, b in zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist())])
+
+    @property
+    def slices(self) -> "Slices":
+        return Slices(self.data, self.offsets[:-1], self.offsets[1:])
+
+
+class Slices(NamedTuple):
+    """Ranges of `data` that ascend and do not overlap."""
+
+    data: Bytes
+    starts: Ints
+    ends: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.starts)
+
+    @property
+    def lengths(self) -> Ints:
+        return self.ends - self.starts
+
+    def take(self, rows: Ints | None = None) -> Strings:
+        """Copy these rows, or all. The gaps between ranges count as strings too, so Arrow can take the others."""
+        edges = np.empty(2 * self.size + 2, np.int64)
+        edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, self.starts, self.ends, len(self.data)
+        return Strings(self.data, edges).take(np.arange(1, 2 * self.size, 2) if rows is None else 2 * rows + 1)
+
+    def tolist(self) -> list[bytes]:
+        data = self.data.tobytes()
+        return [data[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist())]
+
+
+def join(*parts: Slices | bytes) -> Strings:
+    """Concatenate columns row by row. A part that is bytes stands in every row."""
+    arrays = [
+        Strings.of([part]).arrow()[0] if isinstance(part, bytes) else part.take().arrow() for part in (*parts, b"")
+    ]
+    return Strings.from_arrow(call("binary_join_element_wise", *arrays))
+
+
+def changes(strings: Strings) -> Mask:
+    """Mark the first string, and each that differs from the one before."""
+    array = strings.arrow()
+    marks = np.ones(len(array), np.bool_)
+    if len(array) > 1:
+        bits = view(call("not_equal", array[1:], array[:-1]).buffers()[1])
+        marks[1:] = np.unpackbits(bits, count=len(array) - 1, bitorder="little")
+    return marks
+
+
+def find_all(block: bytes, mark: bytes) -> Ints:
+    """Return where `mark` occurs, from left to right and without overlap."""
+    if len(mark) == 1:
+        return np.flatnonzero(view(block) == mark[0])
+    return np.flatnonzero(view(block) != view(block.replace(mark, bytes([mark[0] ^ 1]) + mark[1:])))
+
+
+def decimals(fields: Slices) -> tuple[Ints, int] | None:
+    """Parse plain decimal numbers. Return them times 10**scale and the scale, or None if any is not one that fits."""
+    data, lengths = fields.data, fields.lengths
+    if not fields.size or lengths.min() < 1 or lengths.max() > 19:
+        return None
+    negative = data[fields.starts] == ord("-")
+    starts, lengths = fields.starts + negative, lengths - negative
+    values, point = np.zeros(fields.size, np.int64), lengths.copy()
+    for position in range(int(lengths.max())):
+        byte, inside = data.take(starts + position, mode="clip"), position < lengths
+        digit = byte - np.uint8(ord("0"))
+        if (other := inside & (digit > 9)).any():
+            if (byte[other] != ord(".")).any() or (point[other] != lengths[other]).any():
+                return None
+            point[other], inside = position, inside & ~other
+        values = np.where(inside, values * 10 + digit, values)
+    places = np.maximum(lengths - point - 1, 0)
+    scale = int(places.max())
+    if point.min() < 1 or (point == lengths - 1).any() or point.max() + scale > 18:
+        return None
+    if scale:
+        values *= 10 ** (scale - places)
+    return np.where(negative, -values, values), scale

@@ -1,0 +1,1 @@
+"""How records are read from files and pipes, and written to them."""

@@ -1,0 +1,1 @@
+"""The mappers and reducers that Hadoop itself provides as Java classes."""

@@ -1,0 +1,1 @@
+"""Partitioning, sorting, spilling and merging, all on whole buffers."""

@@ -1,0 +1,107 @@
+"""One step's shuffle: map tasks put their records in, and each reducer takes its partition out in order."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamkit.local.columns import Slices, changes, running_total
+from streamkit.local.options import Options
+from streamkit.local.records import Records
+from streamkit.local.shuffle import merge, ordering
+from streamkit.local.shuffle.comparators import Comparator
+from streamkit.local.shuffle.merge import Chain, Sorted
+from streamkit.local.shuffle.partitioners import Hasher
+from streamkit.local.shuffle.store import Run, Store, load
+
+MAX_RUN_ROWS = 1 << 19
+WORKING_SET = 64 << 20  # what one worker needs to sort a batch or merge a chunk
+
+Combine = Callable[[Iterator[Sorted]], Iterable[Records]]
+
+
+class Shuffle:
+    """Runs are cut by size alone and merged in a fixed order, so neither workers nor memory change the result."""
+
+    def __init__(self, sort: Comparator, hasher: Hasher, partitions: int, options: Options, spill: Path) -> None:
+        self._sort, self._hash, self._partitions, self._options = sort, hasher, partitions, options
+        self._equal_means_identical = sort is ordering.sort_bytes
+        self.store = Store(max(0, options.memory - options.workers * WORKING_SET), spill)
+        self._runs: dict[int, list[Run]] = {}
+        self._combined: dict[int, dict[int, Chain]] = {}
+
+    def put(self, task: int, batches: Iterable[Records], combine: Combine | None = None) -> None:
+        runs = [run for batch in batches for run in self._sorted_runs(batch)]
+        if not combine or not self._options.combiner_passes:
+            self._runs[task] = runs
+            return
+        self._combined[task] = {}
+        for partition in range(self._partitions):
+            chains = _chains(runs, partition)
+            for _ in range(self._options.combiner_passes):
+                if chains:
+                    output = [merge.kept(self.store, batch) for batch in combine(self._read(chains)) if batch.size]
+                    chains = [output] if output else []
+            if chains:
+                self._combined[task][partition] = chains[0]
+
+    def _sorted_runs(self, batch: Records) -> Iterator[Run]:
+        pieces = -(-batch.size // MAX_RUN_ROWS)
+        for piece in range(pieces):
+            records = batch.cut(batch.size * piece // pieces, batch.size * (piece + 1) // pieces)
+            keys = records.keys
+            order = self._sort(keys)
+            rows, bounds = ordering.scrambled(order, self._options.seed), np.array([0, records.size])
+            if self._partitions > 1:
+                if self._equal_means_identical:  # hash each key once
+                    starts = np.flatnonzero(order.firsts)
+                    parts = np.repeat(self._part(keys.take(rows[starts]).slices), np.diff(starts, append=len(rows)))
+                else:
+                    parts = self._part(keys)[rows]
+                rows = rows[np.argsort(parts, kind="stable")]
+                bounds = running_total(np.bincount(parts, minlength=self._partitions))
+            yield Run(self.store, records.take(rows), bounds)
+
+    def _part(self, keys: Slices) -> NDArray[np.unsignedinteger]:
+        parts = (self._hash(keys) & np.uint32(0x7FFFFFFF)) % np.uint32(self._partitions)
+        return parts.astype(np.min_scalar_type(self._partitions - 1))  # NumPy sorts narrow integers by radix
+
+    def _chains(self, partition: int) -> list[Chain]:
+        tasks = sorted({*self._runs, *self._combined}, reverse=True)
+        if self._options.seed:
+            tasks = np.random.default_rng(self._options.seed).permutation(tasks).tolist()
+        if self._combined:
+            return [self._combined[task][partition] for task in tasks if partition in self._combined[task]]
+        return [chain for task in tasks for chain in _chains(self._runs[task], partition)]
+
+    def size(self, partition: int) -> int:
+        """The number of records in a partition."""
+        return sum(segment.end_row - segment.row for chain in self._chains(partition) for segment in chain)
+
+    def take(self, partition: int) -> Iterator[Sorted]:
+        """Yield a partition in order, marking each record whose key's bytes differ from those before it."""
+        chains = self._chains(partition)
+        if self._combined and len(chains) > 1:  # a combiner may have changed keys, and the merge relies on order
+            batches = (load([segment]) for chain in chains for segment in chain)
+            chains = [[merge.kept(self.store, batch.take(self._sort(batch.keys).rows))] for batch in batches]
+        return self._read(chains)
+
+    def _read(self, chains: list[Chain]) -> Iterator[Sorted]:
+        batches: Iterable[Sorted]
+        if len(chains) == 1 and self._combined:  # Hadoop does not sort a combiner's output again
+            batches = ((batch, changes(batch.keys.take())) for batch in map(load, ([part] for part in chains[0])))
+        else:
+            limit = max(merge.CHUNK, self._options.memory // (16 * self._options.workers))
+            batches = merge.merge(merge.narrowed(chains, self._sort, self.store, limit), self._sort)
+            if not self._equal_means_identical:
+                batches = ((batch, changes(batch.keys.take())) for batch, _ in batches)
+        last = None
+        for batch, firsts in batches:
+            firsts[0] = batch.key(0) != last
+            last = batch.key(batch.size - 1)
+            yield batch, firsts
+
+
+def _chains(runs: list[Run], partition: int) -> list[Chain]:
+    return [[segment] for run in reversed(runs) if (segment := run.segment(partition))]

@@ -1,0 +1,111 @@
+"""Folds the values of equal keys inside the mapper, in bounded memory."""
+
+from __future__ import annotations
+
+from itertools import chain, islice
+from sys import getsizeof
+
+from . import keys, values
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
+
+BUDGET = 96 << 20  # estimated bytes held before the values are folded
+KEY_COST = 160  # a dict entry and a list
+VALUE_COST = 24  # a list slot, and the share of ints that are objects of their own
+STRIDE = 1 << 14
+
+
+class _Exact:
+    """A key that Python would confuse with another: True equals 1, but is another key on the wire."""
+
+    __slots__ = ("key", "text")
+
+    def __init__(self, key: Any) -> None:
+        self.key, self.text = key, keys.encode(key)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Exact) and self.text == other.text
+
+
+def _ambiguous(key: Any) -> bool:
+    return any(map(_ambiguous, key)) if isinstance(key, tuple) else key in (0, 1)
+
+
+def frozen(value: Any) -> tuple[Any, int]:
+    """Return a value that the mapper cannot change after yielding it, and its size."""
+    if isinstance(value, (str, bytes, int, float)) or value is None:
+        return value, getsizeof(value)
+    if type(value) is tuple and all(type(field) in (int, float, str) for field in value):
+        return value, getsizeof(value) + sum(map(getsizeof, value))
+    text = values.encode(value)
+    copy = values.decode(text)
+    return tuple(copy) if isinstance(value, tuple) else copy, 200 + 8 * len(text)
+
+
+def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[tuple[Any, Any]]:
+    return chain.from_iterable(_tables(pairs, fold))
+
+
+def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Iterable[Any]]:
+    table: dict[Any, list[Any]] = {}
+    find = table.get
+    key_bytes = value_bytes = 0
+    ended: list[None] = []
+    pairs = chain(pairs, iter(lambda: ended.append(None), None))
+    while not ended:
+        for key, value in islice(pairs, STRIDE):
+            try:
+                held = find(key)
+            except TypeError:
+                keys.encode(key)  # says what is wrong with it
+                raise
+            if held is None:
+                if type(key) is str:
+                    size = len(key) + 50
+                else:
+                    size = 4 * len(keys.encode(key)) + 100
+                    if _ambiguous(key):
+                        held = find(key := _Exact(key))
+                if held is None:
+                    held = table[key] = []
+                    key_bytes += KEY_COST + size
+                    if key_bytes > BUDGET:
+                        held.append(frozen(value)[0])
+                        break
+            if type(value) is int:
+                held.append(value)
+            else:
+                value, size = frozen(value)
+                held.append(value)
+                value_bytes += size
+                if value_bytes > BUDGET:
+                    break
+        value_bytes += STRIDE * VALUE_COST
+        if ended or key_bytes + value_bytes > BUDGET:
+            if not ended and key_bytes < BUDGET // 2:
+                value_bytes = _fold_in_place(table, fold)
+            if ended or key_bytes + value_bytes > BUDGET * 3 // 4:
+                yield zip(
+                    [key.key if type(key) is _Exact else key for key in table],
+                    [fold(held) if len(held) > 1 else held[0] for held in table.values()],
+                )
+                table.clear()
+                key_bytes = value_bytes = 0
+
+
+def _fold_in_place(table: dict[Any, list[Any]], fold: Callable[[list[Any]], Any]) -> int:
+    """Leave one value for each key, and return the bytes that they take."""
+    total = 0
+    for key, held in table.items():
+        if len(held) > 1:
+            held = table[key] = [fold(held)]
+        if type(held[0]) is not int:
+            held[0], size = frozen(held[0])
+            total += size
+    return total

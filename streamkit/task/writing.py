@@ -1,0 +1,66 @@
+"""Writes pairs as lines on the guarded descriptor."""
+
+from __future__ import annotations
+
+from . import keys, plain, values
+from .errors import TaskError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+WRITE_BYTES = 1 << 18
+
+
+class Sink:
+    """`write` sends pairs, typed if there is a prefix; `written` counts them, also while it runs."""
+
+    def __init__(self, descriptor: int, prefix: str, encode_key: Callable[[Any], str], checked: bool = False) -> None:
+        self.stream = open(  # noqa: SIM115
+            descriptor, "w", WRITE_BYTES, "utf-8", "surrogateescape", newline="\n", closefd=False
+        )
+        send = self.stream.write
+        encode_value = values.encode if prefix else plain.encode
+        as_is = None if checked else str
+        count = 0
+
+        def write(pairs: Iterable[tuple[Any, Any]]) -> None:
+            nonlocal count
+            for key, value in pairs:
+                if type(key) is not as_is or not key.isprintable():
+                    key = encode_key(key)
+                if type(value) is not int:
+                    value = encode_value(value)
+                try:
+                    send(f"{prefix}{key}\t{value}\n")
+                except ValueError as error:  # half a surrogate pair, or an int with thousands of digits
+                    raise TaskError(f"the record with the key {key!r:.200} cannot be written: {error}") from None
+                count += 1
+
+        self.write = write
+        self.written = lambda: count
+
+
+def plain_shuffle_key(key: Any) -> str:
+    """Plain text for a key that Hadoop will group, where 1 and 1.0 must still be one key."""
+    return plain.encode(key if isinstance(key, (str, bytes)) else keys.decode(keys.encode(key)))
+
+
+def sort_key_encoder(typed: bool, group_fields: int, descending: list[bool]) -> Callable[[Any], str]:
+    """Return the encoder for a secondary sort. Typed, it gives two fields: the group and the rest."""
+    width = group_fields + len(descending)
+    encoders = [keys.encode_reversed if flag else keys.encode for flag in descending]
+
+    def encode(key: Any) -> str:
+        if not isinstance(key, tuple) or len(key) != width:
+            raise TaskError(f"the step's sort: needs keys that are tuples of {width} fields, not {key!r:.200}")
+        if not typed:
+            return plain_shuffle_key(key)
+        group = keys.encode(key[0] if group_fields == 1 else key[:group_fields])
+        if len(encoders) == 1:
+            return f"{group}\t{encoders[0](key[-1])}"
+        rest = keys.FIELD_END.join([encoder(field) for encoder, field in zip(encoders, key[group_fields:])])
+        return f"{group}\t{keys.TUPLE}{rest}{keys.FIELD_END}{keys.TUPLE_END}"
+
+    return encode
