@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+CLUSTER_TESTS ?= cluster
 
-.PHONY: setup demo test test-install test-hadoop lint hadoop bench clean
+.PHONY: setup demo test test-install test-hadoop test-cluster lint hadoop mesh-demo bench clean
 
 setup: $(READY)
 
@@ -29,6 +30,12 @@ hadoop: .hadoop/hadoop-streaming.jar
 
 test-hadoop: $(READY) hadoop
 	$(BIN)/pytest -q -n 2 -m hadoop
+
+test-cluster: $(READY) hadoop
+	scripts/cluster/run $(BIN)/pytest -q -m "$(CLUSTER_TESTS)"
+
+mesh-demo: $(READY)
+	$(BIN)/python jobs/mesh/demo.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -21,7 +21,7 @@ def imbalances(step: StepResult) -> Iterator[str]:
     largest = max(step.partitions)
     if largest > LOPSIDED * total / len(step.partitions):
         number = step.partitions.index(largest)
-        yield f"lopsided partitions: reducer {number} of {len(step.partitions)} got {largest / total:.0%} of the records"
+        yield f"lopsided partitions: reducer {number} of {len(step.partitions)} got {largest / total:.0%} of all"
 
 
 def lines(result: Result) -> Iterator[str]:

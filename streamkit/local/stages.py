@@ -64,7 +64,7 @@ def _check_kinds(task: Task, batch: Records, role: str) -> None:
         if found != declared:
             raise StreamkitError(
                 f"the {role} gives a {part} of the class {found}, but the job declares {declared}",
-                fix=f"use `cat` as the mapper, or set mapreduce.map.output.{part}.class to {writables.java_name(found)}",
+                fix=f"use `-mapper cat`, or set mapreduce.map.output.{part}.class to {writables.java_name(found)}",
             )
 
 
