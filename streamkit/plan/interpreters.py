@@ -33,6 +33,6 @@ def first_line_problem(script: Path, search_path: str | None = None) -> Streamki
             return StreamkitError(
                 f"the interpreter {interpreter} is not installed",
                 where=where,
-                fix=f"change the first line, as to `#!/usr/bin/env python3`, or use the command `python3 {script.name}`",
+                fix=f"make the first line `#!/usr/bin/env python3`, or use the command `python3 {script.name}`",
             )
     return None
