@@ -1,5 +1,6 @@
 """The `streamkit` command, and everything that is printed. Each command's module loads only when it is used."""
 
+import gc
 import os
 import signal
 import sys
@@ -61,6 +62,7 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
@@ -77,3 +79,5 @@ def main() -> None:
         # Dying of the signal itself tells a calling shell script to stop too.
         signal.signal(stop.number, signal.SIG_DFL)
         os.kill(os.getpid(), stop.number)
+    finally:
+        gc.freeze()  # spares the last collection

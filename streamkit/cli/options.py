@@ -13,6 +13,7 @@ from streamkit.plan.model import Plan
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+M_TRIM_THRESHOLD, M_TOP_PAD, M_MMAP_THRESHOLD = -1, -2, -3
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
 
@@ -92,10 +93,20 @@ class JobArguments(NamedTuple):
 
 
 def load_emulator() -> None:
-    """Import NumPy without its pool of linear-algebra threads, and without telling the tasks."""
+    """Import the emulator into a process that is set up for it. A library could not choose these for its host."""
     before = dict(os.environ)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # we do no linear algebra, and its idle threads spin
+    os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"  # our arrays are too short-lived to repay clearing huge pages
+    if os.uname().machine == "x86_64" and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
+        # NumPy's AVX-512 sort is five times slower than its AVX2 one on AMD's Zen 4, and little faster elsewhere.
+        os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR AVX512_SKX")
     import streamkit.local  # noqa: F401
 
-    os.environ.clear()
+    os.environ.clear()  # tasks must not inherit them
     os.environ.update(before)
+    import ctypes
+
+    # By default glibc returns each large buffer to the kernel, and page faults then cost more than the sort.
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for parameter, value in ((M_MMAP_THRESHOLD, 32 << 20), (M_TRIM_THRESHOLD, 128 << 20), (M_TOP_PAD, 64 << 20)):
+            mallopt(parameter, value)

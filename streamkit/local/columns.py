@@ -26,7 +26,9 @@ def _arrow() -> tuple[Any, Any]:
 
 def call(function: str, *arrays: Any) -> Any:
     """Run one of Arrow's compute functions, outside the GIL."""
-    return _arrow()[1](function, arrays)
+    pa, call_function = _arrow()
+    # With one allocator for NumPy and Arrow, each reuses the memory that the other has just freed.
+    return call_function(function, arrays, None, pa.system_memory_pool())
 
 
 def numbers(array: Any, dtype: Any) -> NDArray[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, view
 
 TAB, LF = 9, 10
+WINDOW = 512 << 10
 
 # Hadoop's classes for keys and values, by their simple names.
 TEXT, LONG, NULL, BYTES, TYPED = "Text", "LongWritable", "NullWritable", "BytesWritable", "TypedBytesWritable"
@@ -69,8 +70,14 @@ def parse(block: bytes, separator: bytes = b"\t", key_fields: int = 1) -> Record
     """Cut whole lines at their Nth separator. A line with fewer is all key."""
     data = view(block)
     if separator == b"\t":
-        marks = np.flatnonzero(data <= LF)  # one pass finds both
-        if ((found := data[marks]) < TAB).any():
+        # One pass finds both, in windows whose mask stays in the processor's cache.
+        windows = range(0, len(data), WINDOW)
+        marks = np.concatenate([np.flatnonzero(data[start : start + WINDOW] <= LF) + start for start in windows])
+        found = data[marks]
+        if len(found) % 2 == 0 and key_fields == 1 and (found.view("<u2") == LF << 8 | TAB).all():
+            offsets = np.concatenate([[0], marks[1::2] + 1])
+            return Records(data, offsets, marks[::2] - offsets[:-1])
+        if (found < TAB).any():
             marks = marks[found >= TAB]
     else:
         mask = data == LF

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 BUDGET = 96 << 20  # estimated bytes held before the values are folded
 KEY_COST = 160  # a dict entry and a list
 VALUE_COST = 24  # a list slot, and the share of ints that are objects of their own
-STRIDE = 1 << 14
+STRIDE = 1 << 14  # pairs between looks at the budget
+
+_NOTHING = object()
 
 
 class _Exact:
@@ -49,16 +51,43 @@ def frozen(value: Any) -> tuple[Any, int]:
 
 
 def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[tuple[Any, Any]]:
+    if fold is sum:
+        return chain.from_iterable(_sums(pairs))
     return chain.from_iterable(_tables(pairs, fold))
+
+
+def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Iterable[Any]]:
+    """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
+    totals: dict[str, int] = {}
+    find, known, size = totals.get, 0, 0
+    pairs, stride, ended = iter(pairs), 16, False
+    while not ended:
+        value: Any = _NOTHING
+        for key, value in islice(pairs, stride):
+            if type(key) is str and type(value) is int:
+                totals[key] = find(key, 0) + value
+            else:
+                yield totals.items()
+                totals.clear()
+                yield from _tables(chain([(key, value)], pairs), sum)
+                return
+        ended = value is _NOTHING
+        added = sum(map(len, islice(reversed(totals), len(totals) - known))) + KEY_COST * (len(totals) - known)
+        known, size = len(totals), size + added
+        stride = min(2 * stride, STRIDE) if added < BUDGET // 16 else max(stride // 2, 1)
+        if ended or size > BUDGET:
+            yield totals.items()
+            totals.clear()
+            known = size = 0
 
 
 def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Iterable[Any]]:
     table: dict[Any, list[Any]] = {}
     find = table.get
     key_bytes = value_bytes = 0
-    ended: list[None] = []
-    pairs = chain(pairs, iter(lambda: ended.append(None), None))
+    pairs, ended = iter(pairs), False
     while not ended:
+        value: Any = _NOTHING
         for key, value in islice(pairs, STRIDE):
             try:
                 held = find(key)
@@ -86,6 +115,7 @@ def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) 
                 value_bytes += size
                 if value_bytes > BUDGET:
                     break
+        ended = value is _NOTHING
         value_bytes += STRIDE * VALUE_COST
         if ended or key_bytes + value_bytes > BUDGET:
             if not ended and key_bytes < BUDGET // 2:

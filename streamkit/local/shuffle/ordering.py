@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, numbers
 
 SAMPLE = 1024
+# With the bit above these set, a word is a normal positive float64. Floats sort alike, and twice as fast.
+WORD_BITS = 61
 
 
 class Order(NamedTuple):
@@ -31,12 +33,12 @@ def _row_bits(count: int) -> int:
 
 
 def _sort_words(words: NDArray[Any]) -> tuple[Order, NDArray[np.uint64]]:
-    """Sort words whose high bits leave room for a row number. Return the sorted words too. Overwrites its input."""
+    """Sort words whose high bits leave room for a row number. Return their low bits too. Overwrites its input."""
     bits = np.uint64(_row_bits(len(words)))
     packed = words.view(np.uint64)
     packed <<= bits
-    packed |= np.arange(len(words), dtype=np.uint64)
-    packed.sort()
+    packed |= np.arange(1 << WORD_BITS, (1 << WORD_BITS) + len(words), dtype=np.uint64)
+    packed.view(np.float64).sort()
     rows = (packed & ((np.uint64(1) << bits) - np.uint64(1))).view(np.int64)
     packed >>= bits
     return Order(rows, _firsts(packed)), packed
@@ -71,7 +73,7 @@ def _by_leading_bytes(keys: Slices) -> Order:
         if not shared or depth > 4 * keys.size:  # a few huge keys are quicker to compare whole
             break
         depth += shared
-    width = min(6, (61 - _row_bits(keys.size)) // 8)
+    width = min(6, (WORD_BITS - 3 - _row_bits(keys.size)) // 8)
     # Three more bits tell "a" from "a\0", and mark the keys that go on.
     left = np.minimum(lengths - depth, width + 1)
     masks = np.array([(1 << 64) - (1 << 8 * (8 - min(size, width))) for size in range(width + 2)], np.uint64)
@@ -128,7 +130,7 @@ def sort_bytes(keys: Slices) -> Order:
 
 def rank_integers(values: Ints) -> Ranks:
     low, high = int(values.min()), int(values.max())
-    if high - low < 1 << 62 - 2 * _row_bits(len(values)):
+    if high - low < 1 << WORD_BITS - 1 - 2 * _row_bits(len(values)):
         return Ranks(values - low, high - low + 1)
     rows = np.argsort(values)
     return _dense(Order(rows, _firsts(values[rows])))
@@ -138,7 +140,7 @@ def sort_columns(columns: list[Ranks]) -> Order:
     """Order by the first column, then by the second, and so on."""
     codes, bound = columns[0]
     for column in columns[1:]:
-        if bound * column.bound > 1 << 63 - _row_bits(len(codes)):
+        if bound * column.bound > 1 << WORD_BITS - _row_bits(len(codes)):
             codes, bound = _dense(_sort_words(codes)[0])
         codes, bound = codes * column.bound + column.codes, bound * column.bound
     return _sort_words(codes)[0]
