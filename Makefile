@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+SEEDS ?= 0:500
 CLUSTER_TESTS ?= cluster
 
-.PHONY: setup demo test test-install test-hadoop test-cluster lint hadoop mesh-demo bench clean
+.PHONY: setup demo test test-install test-hadoop test-cluster differential record-cases lint hadoop mesh-demo bench clean
 
 setup: $(READY)
 
@@ -30,6 +31,12 @@ hadoop: .hadoop/hadoop-streaming.jar
 
 test-hadoop: $(READY) hadoop
 	$(BIN)/pytest -q -n 2 -m hadoop
+
+differential: $(READY) hadoop
+	SEEDS=$(SEEDS) $(BIN)/pytest -q -n 2 tests/differential
+
+record-cases: $(READY) hadoop
+	LC_ALL=C.UTF-8 PYTHONPATH=tests $(BIN)/python -m conformance.cases $(CASES)
 
 test-cluster: $(READY) hadoop
 	scripts/cluster/run $(BIN)/pytest -q -m "$(CLUSTER_TESTS)"

@@ -24,13 +24,13 @@ def size(text: str | int) -> int:
     return int(float(found[1]) * _UNITS[found[2]])
 
 
-def _assignments(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+def assignments(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
     if odd := [text for text in texts if text.find("=") < 1]:
         raise click.BadParameter(f"{odd[0]!r} is not NAME=VALUE")
     return dict(text.split("=", 1) for text in texts)
 
 
-def _stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     def apply(function: F) -> F:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -51,16 +51,16 @@ class JobCommand(click.Command):
 
 def job_arguments(function: F) -> F:
     """Give a `JobCommand` the parameters of `JobArguments`."""
-    return _stacked(
+    return stacked(
         click.argument("job"),
         click.argument("paths", nargs=-1, metavar="[INPUT]..."),
         click.option("--input", "inputs", multiple=True, metavar="PATH", help="Read this instead; - is stdin."),
-        click.option("--param", "params", multiple=True, metavar="K=V", callback=_assignments, help="Set a parameter."),
+        click.option("--param", "params", multiple=True, metavar="K=V", callback=assignments, help="Set a parameter."),
     )(function)
 
 
 def output_options(function: F) -> F:
-    return _stacked(
+    return stacked(
         click.option("--output", default="", metavar="PATH", help="Write here instead; - is stdout."),
         click.option("--overwrite", is_flag=True, help="Replace an earlier job's output, once this one has succeeded."),
         click.option("--json", "as_json", is_flag=True, help="Print the result as JSON on stdout."),

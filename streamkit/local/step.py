@@ -60,7 +60,7 @@ class StepRun:
         self._lock = threading.Lock()
         self._counters: Counters = {}
         self._results: list[TaskResult] = []
-        self._hot: list[tuple[int, bytes]] = []
+        self._hot: list[HotKey] = []
         self.skipped: dict[int, list[dict[str, Any]]] = {}  # by map task
 
     def run(self) -> StepResult:
@@ -78,11 +78,14 @@ class StepRun:
 
         def reduce_task(task: Task) -> None:
             batches, hot = shuffle.take(task.name.number), list[tuple[int, bytes]]()
+            if options.arrange:
+                batches = options.arrange(self._number, batches)
             if conf.reducers < options.workers:  # a core is free for the merge
                 batches = stages.read_ahead(batches)
             empty = not sizes[task.name.number]
             self._write(task, stages.reduce_nothing(task) if empty else stages.reduce_output(task, batches, hot))
-            self._hot += hot
+            self._hot += [HotKey(self._shown(key), size) for size, key in hot]
+            self._hot += [HotKey(note.key, note.number) for note in task.log.notes if note.kind == "hot"]
 
         with closing(shuffle.store):
             self._phase("map", maps, map_task)
@@ -171,7 +174,7 @@ class StepRun:
             )
 
     def _result(self) -> StepResult:
-        hot = [HotKey(self._shown(key), size) for size, key in sorted(self._hot, reverse=True)[: stages.HOT_KEYS]]
+        hot = sorted(self._hot, key=lambda key: (-key.records, key.key))[: stages.HOT_KEYS]
         tasks = tuple(sorted(self._results, key=lambda task: task.name))
         return StepResult(self._conf.step.name, self._counters, tasks, tuple(hot))
 

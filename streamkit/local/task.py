@@ -110,7 +110,9 @@ class Task:
                 self._heard(b"")
                 raise self.failure(f"the {role} {stall.cause}", stall.fix) from None
         if child.status and self.conf.step.settings.flag("stream.non.zero.exit.is.failure", True):
-            unstarted = self._failed_to_start(argv[0], role) if child.status in (2, 126, 127) else None
+            wrapped = command.runtime and command.argv[0] == RUNTIME + ".wrap"
+            program = str(self.folder / argv[argv.index("--") + 1]) if wrapped else argv[0]
+            unstarted = self._failed_to_start(program, role) if child.status in (2, 126, 127) else None
             raise unstarted or self.failure(f"the {role} {exit_meaning(child.status)}")
         if child.abandoned_input:
             raise self.failure(

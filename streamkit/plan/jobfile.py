@@ -31,6 +31,7 @@ class JobFile:
         """A `.py` path stands for a job of that one MRJob, run with `job_args`, from stdin to stdout."""
         path = Path(path, "job.yaml") if os.path.isdir(path) else Path(path)
         self.folder = Path(os.path.abspath(path)).parent
+        self._arguments_from = Path.cwd() if path.suffix == ".py" else self.folder
         if path.suffix == ".py":
             step = {"mrjob": {"script": path.name, "args": list(job_args)}}
             self.source = YamlFile(path, data={"name": path.stem, "input": "-", "output": "-", "steps": [step]})
@@ -124,15 +125,18 @@ class JobFile:
             with self._at(*here, "mrjob"):
                 if programs or spec.sort:
                     raise StreamkitError("an mrjob step cannot also have a mapper, combiner, reducer or sort")
-                return [(found, None) for found in mrjobs.steps(spec.mrjob, step, cargo)]
+                return [(found, None) for found in mrjobs.steps(spec.mrjob, step, cargo, self._arguments_from)]
         with self._at(*here, "sort"):
             return [(step, wiring.order(step, spec.sort) if spec.sort else None)]
 
 
 def _settings(spec: schema.StepSpec, given: Settings) -> Settings:
+    whole_files = {names.MIN_SPLIT: WHOLE_FILES} if spec.whole_files else {}
     reducers = spec.reducers
+    if reducers is None and spec.mrjob and not spec.one_reducer:  # the job's own JOBCONF may say
+        return Settings(given, whole_files)
     if reducers is None:
-        reducers = given.number(names.REDUCES, int(bool(spec.reducer or spec.sort or spec.mrjob or not spec.mapper)))
+        reducers = given.number(names.REDUCES, int(bool(spec.reducer or spec.sort or not spec.mapper)))
     if spec.one_reducer and reducers != 1:
         raise StreamkitError(f"the step has one_reducer, but {reducers} reducers")
     if not reducers and (spec.reducer or spec.combiner or spec.sort):
@@ -140,7 +144,7 @@ def _settings(spec: schema.StepSpec, given: Settings) -> Settings:
             "with no reducers, the step's reducer, combiner and sort would never run",
             fix="give it `reducers: 1` or more, or remove them",
         )
-    return Settings(given, {names.REDUCES: str(reducers)}, {names.MIN_SPLIT: WHOLE_FILES} if spec.whole_files else {})
+    return Settings(given, {names.REDUCES: str(reducers)}, whole_files)
 
 
 def _compression(name: str) -> dict[str, str]:
