@@ -8,8 +8,10 @@ from streamkit.errors import StreamkitError
 from streamkit.plan.model import AGGREGATE, AGGREGATE_COMBINER, RUNTIME, Command, JavaClass, Program
 from streamkit.plan.schema import CommandSpec
 from streamkit.plan.shipping import Cargo
+from streamkit.task.shell import in_shell
 
 CAT = Command(("cat",))
+WRAP = RUNTIME + ".wrap"
 
 _SINGLE_QUOTED = r"'[^']*'"
 _DOUBLE_QUOTED_PLAIN = r'"[^"$`\\]*"'
@@ -22,12 +24,7 @@ def is_script(program: Program | None) -> bool:
 
 def program(spec: str | CommandSpec, cargo: Cargo, combiner: bool = False) -> Program:
     if isinstance(spec, CommandSpec):
-        argv = _argv(spec.command, cargo)
-        if spec.records == "descriptor":
-            return Command((RUNTIME + ".wrap", "--descriptor", "--", *argv), runtime=True)
-        if spec.prefix:
-            return Command((RUNTIME + ".wrap", f"--prefix={spec.prefix}", "--", *argv), runtime=True)
-        return Command(argv)
+        return _wrapped(spec, _argv(spec.command, cargo))
     spec = spec.strip()
     if spec == "aggregate":
         return AGGREGATE_COMBINER if combiner else AGGREGATE
@@ -37,6 +34,20 @@ def program(spec: str | CommandSpec, cargo: Cargo, combiner: bool = False) -> Pr
         role = ["--combine"] if combiner else []
         return Command((RUNTIME, *role, cargo.add_script(Path(spec))), runtime=True)
     return Command(_argv(spec, cargo))
+
+
+def _wrapped(spec: CommandSpec, argv: tuple[str, ...]) -> Command:
+    if spec.records == "descriptor":
+        if spec.prefix:
+            raise StreamkitError("records on a descriptor of their own have no prefix", fix="remove prefix or records")
+        return Command((WRAP, "--descriptor", "--", *argv), runtime=True)
+    if not spec.prefix:
+        return Command(argv)
+    from streamkit.task.wrap import prefix_problem
+
+    if problem := prefix_problem(spec.prefix):
+        raise StreamkitError(problem)
+    return Command((WRAP, f"--prefix={spec.prefix}", "--", *argv), runtime=True)
 
 
 def _argv(command: str | list[str], cargo: Cargo) -> tuple[str, ...]:
@@ -54,9 +65,7 @@ def _argv(command: str | list[str], cargo: Cargo) -> tuple[str, ...]:
     for word in lexer:
         if (shipped := cargo.add_named(word)) != word:
             command = command.replace(word, shipped)
-    # Without pipefail, a program that dies inside a pipeline would pass for a success. As a cluster's launch
-    # scripts need bash, every node has it.
-    return ("bash", "-o", "pipefail", "-c", f'PATH="$PWD:$PATH"; {command}')
+    return in_shell(command)
 
 
 def _needs_shell(command: str) -> bool:

@@ -1,0 +1,1 @@
+"""Runs an unmodified MRJob script as a task. Besides the standard library, it needs only the mrjob package."""
