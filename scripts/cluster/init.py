@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from classdata import recording
 from daemons import DAEMONS, await_daemon, request, start_daemon
 from settings import configure
 
@@ -22,7 +23,12 @@ def main(command: list[str]) -> int:
         (STATE / folder).mkdir()
     (STATE / "node-bin/python3").symlink_to(Path(sys.executable).resolve())
     configure(STATE, HOME)
-    start()
+    if (HOME / "classes.jsa").exists():
+        start()
+    else:
+        with recording(STATE, HOME, Path(os.environ["JAVA_HOME"], "bin/java")):
+            start()
+            rehearse()
     return run(command)
 
 
@@ -37,6 +43,14 @@ def start() -> None:
     for name in DAEMONS:
         await_daemon(name)
     request("9870/webhdfs/v1/user/root?op=MKDIRS&user.name=root", method="PUT")
+
+
+def rehearse() -> None:
+    """Run a job, so that the classes of clients and containers are recorded."""
+    call("hadoop", "fs", "-put", __file__, "rehearsal")
+    job = ("-input", "rehearsal", "-output", "rehearsal.out", "-mapper", "cat", "-reducer", "cat")
+    call("mapred", "streaming", "-Dmapreduce.job.maps=1", *job)
+    call("hadoop", "fs", "-rm", "-r", "rehearsal*")
 
 
 def call(*argv: str) -> None:

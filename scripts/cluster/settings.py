@@ -31,13 +31,18 @@ def configure(state: Path, home: Path) -> None:
     for name in ("hdfs", "datanode", "static"):
         (etc / "webapps" / name).mkdir(parents=True)
     (etc / "log4j.properties").write_text(LOG4J)
-    (etc / "jvm.options").write_text(f"{JVM_OPTIONS}-XX:SharedArchiveFile={home}/classes.jsa\n")
+    set_jvm_options(state, f"-XX:SharedArchiveFile={home}/classes.jsa")
     for name, settings in _sites(state, home).items():
         properties = "".join(
             f"  <property><name>{key}</name><value>{escape(str(value))}</value></property>\n"
             for key, value in settings.items()
         )
         (etc / f"{name}.xml").write_text(f"<configuration>\n{properties}</configuration>\n")
+
+
+def set_jvm_options(state: Path, extra: str) -> None:
+    """Every JVM started from now on reads these: daemons, clients and containers."""
+    (state / "etc/jvm.options").write_text(f"{JVM_OPTIONS}{extra}\n")
 
 
 def _sites(state: Path, home: Path) -> dict[str, dict[str, object]]:
