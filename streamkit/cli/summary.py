@@ -12,28 +12,29 @@ HOT_SHARE, LOPSIDED, WORTH_SAYING = 0.2, 1.5, 1000
 
 def imbalances(step: StepResult) -> Iterator[str]:
     """Name the keys and partitions that would keep one reducer busy long after the others."""
-    total = sum(step.partitions)
+    total = step.counters.get(FRAMEWORK, {}).get("Reduce input records", 0)
     if total < WORTH_SAYING:
         return
     for key, records in step.hot_keys:
         if records >= HOT_SHARE * total:
             yield f"hot key {key!r}: {records:,} of {total:,} records ({records / total:.0%})"
-    largest = max(step.partitions)
-    if largest > LOPSIDED * total / len(step.partitions):
+    largest = max(step.partitions, default=0)
+    if largest >= WORTH_SAYING // 2 and largest * len(step.partitions) > LOPSIDED * total:
         number = step.partitions.index(largest)
         yield f"lopsided partitions: reducer {number} of {len(step.partitions)} got {largest / total:.0%} of all"
 
 
+def flow(step: StepResult) -> str:
+    counts = step.counters.get(FRAMEWORK, {})
+    stages = {"Map input records": "records in", "Map output records": "mapped"}
+    if "Reduce output records" in counts:
+        stages |= {"Reduce input groups": "keys", "Reduce output records": "out"}
+    return ", ".join(f"{counts.get(name, 0):,} {label}" for name, label in stages.items())
+
+
 def lines(result: Result) -> Iterator[str]:
     for step in result.steps:
-        framework = step.counters.get(FRAMEWORK, {})
-        flow = [
-            f"{framework.get('Map input records', 0):,} records in",
-            f"{framework.get('Map output records', 0):,} mapped",
-        ]
-        if "Reduce output records" in framework:
-            flow += [f"{framework['Reduce input groups']:,} keys", f"{framework['Reduce output records']:,} out"]
-        yield f"step {step.name}: {', '.join(flow)}"
+        yield f"step {step.name}: {flow(step)}"
         for group, counters in sorted(step.counters.items()):
             for name, amount in sorted(counters.items()):
                 if not is_built_in(group) and (group, name) not in _BOOKKEEPING:

@@ -36,6 +36,11 @@ def input_file() -> str:
     return os.environ.get("mapreduce_map_input_file", "")  # noqa: SIM112
 
 
+def input_name() -> str:
+    """Return that file's name without its folder, such as `orders.csv`."""
+    return input_file().rpartition("/")[2]
+
+
 def under_hadoop() -> bool:
     """Tell Hadoop and the emulator from a shell."""
     return "mapreduce_task_id" in os.environ

@@ -11,7 +11,7 @@ from .errors import TaskError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from io import FileIO
     from typing import Any
 
@@ -25,7 +25,10 @@ class Source:
     def __init__(self, stream: FileIO) -> None:
         self.stream = stream
         self.finished = False
-        self.accepted = 0
+        self.accepted = self.skipped = 0
+        self.written: Callable[[], int] = lambda: 0  # output is progress too
+        # The line number and text of the record in hand. A format whose records span lines replaces this.
+        self.record: Callable[[], tuple[int, Any]] = lambda: (self.position(), self.current())
         self._before = 0
         self._items: list[Any] = []
         self._rest: Any = iter(self._items)
@@ -106,10 +109,21 @@ def mapper_items(source: Source, takes: str, prefix: str) -> Iterator[Any]:
     elif takes == "bytes":
         batches = (block.split(b"\n")[:-1] for block in source.blocks())
     else:
-        batches = (text.split("\n")[:-1] for text in source.texts())
+        batches = (text.split("\n")[:-1] for text in _not_utf16(source.texts()))
         if takes == "pair":
             batches = ([line.partition("\t")[::2] for line in batch] for batch in batches)
     return chain.from_iterable(map(source.track, batches))
+
+
+def _not_utf16(texts: Iterator[str]) -> Iterator[str]:
+    for first in texts:
+        if first.startswith(("\udcff\udcfe", "\udcfe\udcff")) and "\0" in first:
+            raise TaskError(
+                "the input is UTF-16, which Hadoop cannot cut into lines\n"
+                "  fix: save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`"
+            )
+        yield first
+        yield from texts
 
 
 def _as_plain(pairs: list[tuple[Any, Any]], takes: str) -> list[Any]:

@@ -11,12 +11,14 @@ from . import failure, guard, keys, plain, reading, report, writing
 from .combine import combined
 from .context import under_hadoop
 from .errors import TaskError
+from .hot import watched
+from .shaking import shaken
 from .skipping import forgiving
 from .wire import Wire, reducer_follows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator, Sequence
     from typing import Any, Literal
 
     Pairs = Iterable[tuple[Any, Any]]
@@ -29,38 +31,52 @@ def run_mapper(
     mapper: Callable[..., Pairs],
     *,
     combiner: Callable[[list[Any]], Any] | None = None,
-    takes: Literal["line", "bytes", "block", "pair"] = "line",
+    takes: Literal["line", "bytes", "block", "pair", "json", "csv"] = "line",
+    columns: Sequence[str] = (),
     stream: bool = False,
 ) -> None:
     """Call `mapper` on each input item and write the (key, value) pairs that it yields.
 
-    `takes` names the item: a str line, a bytes line, a bytes block of whole lines, or the previous step's key and
-    value as two arguments. With `stream`, `mapper` is called once, with an iterator of all the items.
+    `takes` names the item: a str line, a bytes line, a bytes block of whole lines, the previous step's key and
+    value as two arguments, a line's JSON value, or a CSV row as a dict, whose header has the given `columns`.
+    With `stream`, `mapper` is called once, with an iterator of all the items.
     `combiner` turns a list of one key's values into one value, and may run any number of times.
     """
 
-    def work(source: reading.Source, output: int) -> None:
-        _check_choice(takes, ("line", "bytes", "block", "pair"))
-        wire = Wire()
-        items = reading.mapper_items(source, takes, wire.input)
-        each = mapper if takes == "block" else forgiving(mapper, source)
-        results = starmap(each, items) if takes == "pair" else map(each, items)
-        pairs = mapper(items) if stream else chain.from_iterable(results)
-        pairs = _checked(pairs)
-        if combiner and reducer_follows():
-            pairs = combined(pairs, combiner)
-        sink = _shuffle_sink(output, wire)
-        _pump(pairs, source, sink, items, stream)
-        if wire.shuffle and under_hadoop():
-            report.count(report.WRITTEN, sink.written(), report.GROUP)
-
     def where(source: reading.Source) -> dict[str, Any]:
-        item = source.current()
-        if item is None or takes == "block":
-            return {}
-        return {"number": source.position(), "record": f"{item!r:.{failure.SHOWN}}"}
+        number, item = source.record()
+        return {} if item is None or takes == "block" else {"number": number, "record": f"{item!r:.{failure.SHOWN}}"}
 
-    _run(work, where)
+    guarded(lambda source, output: map_all(source, output, mapper, combiner, takes, columns, stream), where)
+
+
+def map_all(
+    source: reading.Source,
+    output: int,
+    mapper: Callable[..., Pairs],
+    combiner: Callable[[list[Any]], Any] | None = None,
+    takes: str = "line",
+    columns: Sequence[str] = (),
+    stream: bool = False,
+) -> None:
+    _check_choice(takes, ("line", "bytes", "block", "pair", "json", "csv"))
+    if columns and (takes != "csv" or isinstance(columns, str)):
+        raise TaskError('columns= is a list of names, and goes with takes="csv"')
+    wire = Wire()
+    items = unread = reading.mapper_items(source, "line" if takes in ("json", "csv") else takes, wire.input)
+    if takes in ("json", "csv"):
+        from . import structured
+
+        items = structured.csv_rows(items, source, columns) if takes == "csv" else structured.json_values(items, source)
+    each = mapper if takes == "block" else forgiving(mapper, source)
+    results = starmap(each, items) if takes == "pair" else map(each, items)
+    pairs = _checked(mapper(items) if stream else chain.from_iterable(results))
+    if (fold := shaken(combiner)) and reducer_follows():
+        pairs = combined(pairs, fold)
+    sink = _shuffle_sink(output, wire)
+    _pump(pairs, source, sink, unread, stream)
+    if wire.shuffle and under_hadoop():
+        report.count(report.WRITTEN, sink.written(), report.GROUP)
 
 
 def run_reducer(
@@ -73,27 +89,37 @@ def run_reducer(
     """
     in_hand: list[Any] = []
 
-    def work(source: reading.Source, output: int) -> None:
-        _check_choice(takes, ("text", "bytes"))
-        wire = Wire()
-        records = reading.reducer_records(source, wire.shuffle, wire.group_fields, len(wire.descending))
-        groups = _groups(records, wire, takes == "bytes", in_hand)
-        pairs = reducer(groups) if stream else chain.from_iterable(starmap(reducer, groups))
-        if as_combiner:
-            sink = _shuffle_sink(output, wire)
-        else:
-            sink = _sink(output, wire.output, keys.encode if wire.output else plain.encode)
-        _pump(_checked(pairs), source, sink, records, stream)
-        if wire.shuffle and under_hadoop() and not as_combiner:
-            report.count(report.ACCEPTED, source.accepted, report.GROUP)
-
     def where(source: reading.Source) -> dict[str, Any]:
         if not in_hand:
             return {}
         note = "" if Wire().shuffle else " (the input is plain text, so keys and values are str)"
         return {"key": f"{in_hand[0]!r:.{failure.SHOWN}}{note}"}
 
-    _run(work, where)
+    guarded(lambda source, output: reduce_all(source, output, in_hand, reducer, takes, stream), where)
+
+
+def reduce_all(
+    source: reading.Source,
+    output: int,
+    in_hand: list[Any],
+    reducer: Callable[..., Pairs],
+    takes: str = "text",
+    stream: bool = False,
+) -> None:
+    """`in_hand` holds the current key, for whoever reports an error."""
+    _check_choice(takes, ("text", "bytes"))
+    wire = Wire()
+    records = reading.reducer_records(source, wire.shuffle, wire.group_fields, len(wire.descending))
+    groups = _groups(records, wire, takes == "bytes", in_hand)
+    if as_combiner:
+        sink = _shuffle_sink(output, wire)
+    else:
+        groups = watched(groups, source, wire)
+        sink = _sink(output, wire.output, keys.encode if wire.output else plain.encode)
+    pairs = reducer(groups) if stream else chain.from_iterable(starmap(reducer, groups))
+    _pump(_checked(pairs), source, sink, records, stream)
+    if wire.shuffle and under_hadoop() and not as_combiner:
+        report.count(report.ACCEPTED, source.accepted, report.GROUP)
 
 
 def _groups(
@@ -150,19 +176,21 @@ def _shuffle_sink(output: int, wire: Wire) -> writing.Sink:
 
 
 def _pump(pairs: Pairs, source: reading.Source, sink: writing.Sink, unread: Iterator[Any], stream: bool) -> None:
-    _progress.append(sink.written)
-    sink.write(pairs)
+    source.written = sink.written
+    try:
+        sink.write(pairs)
+    finally:
+        sink.stream.flush()
     if not (stream or source.finished):
         raise TaskError("the function raised StopIteration, probably from next() on an iterator that had ended")
     for _ in unread:  # Hadoop fails a task that leaves input unread
         pass
-    sink.stream.flush()
 
 
-_progress: list[Callable[[], int]] = []
+progress: list[Callable[[], int]] = []  # further numbers whose change shows that the task is alive
 
 
-def _run(work: Callable[[reading.Source, int], None], where: Callable[[reading.Source], dict[str, Any]]) -> None:
+def guarded(work: Callable[[reading.Source, int], None], where: Callable[[reading.Source], dict[str, Any]]) -> None:
     global started
     started = True
     output = guard.claim_stdout()
@@ -171,8 +199,7 @@ def _run(work: Callable[[reading.Source, int], None], where: Callable[[reading.S
     source = None
     try:
         source = reading.Source(guard.claim_stdin())
-        _progress.append(source.position)
-        report.keep_alive(lambda: [position() for position in _progress])
+        report.keep_alive(lambda: [position() for position in (source.position, source.written, *progress)])
         work(source, output)
     except SystemExit as stop:
         if stop.code:

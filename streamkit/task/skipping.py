@@ -1,4 +1,4 @@
-"""Opt-in skipping of the records on which a mapper raises."""
+"""Opt-in skipping of the records that a mapper cannot parse or on which it raises."""
 
 from __future__ import annotations
 
@@ -18,33 +18,41 @@ if TYPE_CHECKING:
 SKIP_VARIABLE = "STREAMKIT_SKIP"
 
 
-def forgiving(mapper: Callable[..., Iterable[Any]], source: Source) -> Callable[..., Iterable[Any]]:
-    """Wrap a mapper so that a record on which it raises is reported and yields nothing at all.
+def skip(error: Exception, source: Source) -> None:
+    """Report the record in hand as skipped, or raise if the job allows no more.
 
     The budget is the whole job's, which only the runner can add up. A task stops once it has spent it alone.
     """
-    left = int(os.environ.get(SKIP_VARIABLE, "0"))
-    if not left:
+    budget = int(os.environ.get(SKIP_VARIABLE, "0"))
+    if not budget:
+        raise error from None
+    if source.skipped >= budget:
+        raise TaskError(
+            f"more bad records than the job's skip_bad_records budget of {budget}."
+            f" The last one raised:\n{failure.describe(error).rstrip()}"
+        ) from None
+    source.skipped += 1
+    number, record = source.record()
+    if not isinstance(record, str):
+        record = record.decode("utf-8", "surrogateescape") if isinstance(record, bytes) else repr(record)
+    cause = str(error).partition("\n")[0] if isinstance(error, TaskError) else f"{type(error).__name__}: {error}"
+    failure.note("skipped", error=cause, number=number, record=record)
+    report.count(report.SKIPPED, 1, report.GROUP)
+
+
+def forgiving(mapper: Callable[..., Iterable[Any]], source: Source) -> Callable[..., Iterable[Any]]:
+    """Wrap a mapper so that a record on which it raises is skipped, and yields nothing at all."""
+    if os.environ.get(SKIP_VARIABLE, "0") == "0":
         return mapper
 
     def attempt(*item: Any) -> Iterable[Any]:
-        nonlocal left
         try:
             # Copied at once, in case the mapper changes a value after yielding it.
             return [_copied(pair) for pair in mapper(*item)]
-        except TaskError:
+        except (TaskError, MemoryError, ImportError):  # these are not the record's fault
             raise
         except Exception as error:
-            if not left:
-                raise TaskError(
-                    f"more than {os.environ[SKIP_VARIABLE]} bad records, which is the job's skip_bad_records budget."
-                    f" The last one raised:\n{failure.describe(error).rstrip()}"
-                ) from None
-            left -= 1
-            record = item[0] if len(item) == 1 else repr(item)
-            text = record.decode("utf-8", "surrogateescape") if isinstance(record, bytes) else record
-            failure.note("skipped", error=f"{type(error).__name__}: {error}", number=source.position(), record=text)
-            report.count(report.SKIPPED, 1, report.GROUP)
+            skip(error, source)
             return ()
 
     return attempt

@@ -1,0 +1,15 @@
+# Each order with its customer's name and town: a join of two inputs on the reduce side.
+name: join
+input: [data/customers.tsv, data/orders-*.tsv]
+output: out/
+steps:
+  - mapper: join_map.py
+    reducer: join_reduce.py
+    reducers: 2
+    sort:
+      then: ascending  # a customer comes before the orders, so these need not be held in memory
+tests:
+  - input: [data/customers.tsv, data/orders-*.tsv]
+    expected: expected/joined.tsv
+    counters:
+      orders without a customer: 1

@@ -1,0 +1,17 @@
+#!/usr/bin/env -S python3 -m streamkit.task
+"""Each request is one call, perhaps one error, and some milliseconds."""
+
+from totals import add
+
+from streamkit import task
+
+
+def requests(event):
+    if event["type"] == "request":
+        yield event["path"], (1, int(event["status"] >= 500), event["ms"])
+    else:
+        task.count("other events")
+
+
+if __name__ == "__main__":
+    task.run_mapper(requests, takes="json", combiner=add)

@@ -1,0 +1,56 @@
+"""Runs a plan into a scratch folder, and reads output and expected files as lines."""
+
+import io
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from streamkit.errors import StreamkitError
+from streamkit.plan import codecs
+from streamkit.plan.model import Plan
+from streamkit.plan.output import part_files
+from streamkit.plan.result import Counters, Result, add_counters
+
+Runner = Callable[[Plan], Result]
+
+
+class Answer(NamedTuple):
+    lines: list[str]
+    result: Result
+
+    @property
+    def counters(self) -> Counters:
+        """Summed over the steps."""
+        total: Counters = {}
+        for step in self.result.steps:
+            add_counters(total, step.counters)
+        return total
+
+
+def answer(plan: Plan, runner: Runner) -> Answer:
+    with TemporaryDirectory(prefix="streamkit-test-") as scratch:
+        output = Path(scratch, "out")
+        result = runner(plan._replace(output=str(output)))
+        return Answer([line for path in part_files(output) for line in read_lines(path)], result)
+
+
+def read_lines(path: Path) -> list[str]:
+    with path.open("rb") as stream:
+        data = b"".join(codecs.decompressed(stream, codecs.suffix_of_file(path.name), str(path)))
+    return [line.removesuffix("\n") for line in io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape")]
+
+
+def expected_lines(path: Path) -> list[str]:
+    """Read an expected file, or a folder of part files such as an earlier run's output."""
+    if not path.exists():
+        raise StreamkitError(f"{path} does not exist", fix="write it, or record it with `streamkit test --update`")
+    lines = [line for file in (part_files(path) if path.is_dir() else [path]) for line in read_lines(file)]
+    if lines and lines[0].startswith(("\udcff\udcfe", "\udcfe\udcff")) and "\0" in lines[0]:
+        raise StreamkitError("the file is UTF-16", where=str(path), fix="save it as UTF-8")
+    return lines
+
+
+def with_defaults(plan: Plan, env: Mapping[str, str]) -> Plan:
+    """Give every task these variables, unless the job sets them itself."""
+    return plan._replace(steps=tuple(step._replace(env={**env, **step.env}) for step in plan.steps))

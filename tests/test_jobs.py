@@ -1,0 +1,58 @@
+"""Every job in jobs/ that declares tests: checked, shaken, and run under Apache's jar."""
+
+import shutil
+
+import pytest
+import yaml
+from support import HADOOP, JOBS, STREAMING_JAR, lines, need, run, streamkit, write
+
+TESTED = sorted(path.parent.name for path in JOBS.glob("*/job.yaml") if "tests" in yaml.safe_load(path.read_text()))
+
+
+def copied(name, tmp_path):
+    folder = shutil.copytree(JOBS / name, tmp_path / name, ignore=shutil.ignore_patterns("out"))
+    if any(folder.glob("*.cs")):
+        need(shutil.which("mcs") and shutil.which("mono"), "Mono")
+    if (folder / "Makefile").exists():
+        run(need(shutil.which("make"), "make"), "-C", folder)
+    return folder
+
+
+def test_the_library_of_jobs_is_found():
+    assert {"wordcount", "top_n", "inverted_index", "join", "sessions", "jsonl_events", "csv_tickets"} <= set(TESTED)
+
+
+@pytest.mark.parametrize("name", TESTED)
+def test_a_job_passes_its_check_and_its_tests_with_shaking(name, tmp_path):
+    folder = copied(name, tmp_path)
+    for command in ("check", "test"):
+        done = streamkit(command, folder, ok=None)
+        assert done.returncode == 0, done.stdout.decode() + done.stderr
+
+
+@pytest.mark.hadoop
+@pytest.mark.parametrize("name", TESTED)
+def test_a_job_passes_its_first_test_under_the_jar(name, tmp_path):
+    folder = copied(name, tmp_path)
+    first = yaml.safe_load((folder / "job.yaml").read_text())["tests"][0]
+    site = ("--runner", "hadoop", "--hadoop", HADOOP, "--jar", STREAMING_JAR)
+    done = streamkit("test", folder, "--no-shake", "-k", first.get("name", first["expected"]), *site, ok=None)
+    assert done.returncode == 0, done.stdout.decode() + done.stderr
+
+
+def windows(data):
+    return b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n") + b"\r\n"
+
+
+@pytest.mark.parametrize("name", ["top_n", "inverted_index", "join", "sessions", "jsonl_events", "csv_tickets"])
+def test_a_job_gives_the_same_result_when_windows_saved_every_file(name, tmp_path):
+    folder = copied(name, tmp_path)
+    for path in folder.rglob("*.*"):
+        path.write_bytes(windows(path.read_bytes()))
+    streamkit("test", folder, "--no-shake")
+
+
+def test_the_csv_job_reads_a_file_that_is_large_enough_to_be_split(tmp_path):
+    write(tmp_path, {"in.csv": "note,team,minutes\n" + '"a\nb,Other,9\nc",Lamps,2\n' * 60_000})
+    streamkit("run-local", JOBS / "csv_tickets", "--input", tmp_path / "in.csv", "--output", tmp_path / "out")
+    assert lines(tmp_path / "out") == [b"Lamps\t60000\t120000\t2"]
