@@ -19,7 +19,7 @@ EXAMPLES = (
 
 
 def start(stack, shop, port, peers):
-    """Start a node that stops when `stack` closes, and return its URL."""
+    """Start a node that stops when `stack` closes, and return its URL and process id."""
     serve = [sys.executable, "-m", "streamkit", "serve", Path(__file__).with_name("app.py")]
     options = ["--name", shop, "--port", str(port), "--peer-file", peers]
     node = subprocess.Popen([*serve, *options], env={**os.environ, "SHOP": shop}, stderr=subprocess.PIPE, text=True)
@@ -29,8 +29,7 @@ def start(stack, shop, port, peers):
     if " listens on " not in first:
         sys.exit(f"{first}{node.stderr.read()}For other ports, run: python {sys.argv[0]} --port 0")
     threading.Thread(target=sys.stderr.writelines, args=[node.stderr], daemon=True).start()
-    print(f"{first.strip()} (process {node.pid})", flush=True)
-    return first.split()[-1]
+    return first.split()[-1], node.pid
 
 
 def main():
@@ -41,8 +40,9 @@ def main():
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         peers = Path(stack.enter_context(tempfile.TemporaryDirectory()), "peers.txt")
         peers.write_text(f"{SHOPS[0]}=http://127.0.0.1:{port or 1}\n")  # until the nodes have their ports
-        urls = [start(stack, shop, port and port + n, peers) for n, shop in enumerate(SHOPS)]
+        urls, pids = zip(*[start(stack, shop, port and port + n, peers) for n, shop in enumerate(SHOPS)])
         peers.write_text("".join(f"{shop}={url}\n" for shop, url in zip(SHOPS, urls)))
+        print(*(f"{shop:<8} {url}  process {pid}" for shop, url, pid in zip(SHOPS, urls, pids)), sep="\n")
         print(f"\nOpen {urls[0]}/ in a browser, or try:", *(f"  curl '{urls[0]}{path}'" for path in EXAMPLES), sep="\n")
         print("Kill a node's process to see a request fail. Ctrl-C stops them all.", flush=True)
         signal.pause()

@@ -103,6 +103,8 @@ async def _read(response: aiohttp.ClientResponse, sent: Forwarded) -> bytes:
 
 
 def _refusal(status: int, data: bytes) -> Refusal:
+    if status == 401:
+        return Refusal(502, "it does not accept this node's token", "give every node the same token")
     try:
         problem = msgspec.json.decode(data, type=_Problem)
     except shares.BAD_JSON:

@@ -20,6 +20,11 @@ class Total(NamedTuple):
     field: str
     name: str  # of its column in the result
 
+    @property
+    def long_name(self) -> str:
+        """Its name in a result where the field has other uses too."""
+        return f"{self.kind}_{self.field}" if self.field else self.name
+
 
 class Query(NamedTuple):
     nodes: list[str]
@@ -108,7 +113,8 @@ def _totals(keys: list[str], asked: list[tuple[str, str]], counter: str) -> list
     if not (asked or counter):
         return []
     uses = Counter([*keys, *(field for _, field in asked), counter])
-    totals = [Total(kind, field, field if uses[field] == 1 else f"{kind}_{field}") for kind, field in asked]
+    totals = [Total(kind, field, field) for kind, field in asked]
+    totals = [total if uses[total.field] == 1 else total._replace(name=total.long_name) for total in totals]
     totals += [Total("count", "", counter)] if counter else []
     name, times = Counter([*keys, *(total.name for total in totals)]).most_common(1)[0]
     if times > 1:

@@ -54,7 +54,7 @@ def as_columns(rows: list[Row], query: Query, earlier: bool = False) -> Columns:
     for total in query.totals:
         values = [1] * len(rows) if total.kind == "count" else column(rows, total.field)
         if earlier:
-            values = [row.get(total.name, value) for row, value in zip(rows, values)]
+            values = [row.get(total.long_name, row.get(total.name, value)) for row, value in zip(rows, values)]
         if total.kind in ("sum", "count"):
             if odd := _kinds(values) - NUMBERS:
                 cause = f'cannot add up "{total.field or total.name}": it holds {min(map(_WORDS.__getitem__, odd))}'
@@ -78,7 +78,7 @@ def received(columns: Columns, query: Query) -> Columns:
     for name in (total.name for total in query.totals if total.kind in ("sum", "count")):
         if not _kinds(columns[name]) <= {int}:
             columns[name] = [Decimal(n) if type(n) is str else n for n in columns[name]]
-            if not _kinds(columns[name]) <= {int, Decimal}:
+            if not all(type(n) in (int, NoneType) or (type(n) is Decimal and n.is_finite()) for n in columns[name]):
                 raise ValueError("a sum is not a number")
     return columns
 

@@ -27,11 +27,10 @@ def _fields(item: Any) -> Row | None:
     if isinstance(item, (Enum, PurePath, Iterable)) or callable(item) or type(item).__module__ == "uuid":
         return None
     if dataclasses.is_dataclass(item):
-        names = [field.name for field in dataclasses.fields(item)]
-    else:
-        slots = (getattr(owner, "__slots__", ()) for owner in reversed(type(item).__mro__))
-        names = [name for group in slots for name in ([group] if isinstance(group, str) else group)]
-        names += getattr(item, "__dict__", ())
+        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item) if field.name[0] != "_"}
+    slots = (getattr(owner, "__slots__", ()) for owner in reversed(type(item).__mro__))
+    names = [name for group in slots for name in ([group] if isinstance(group, str) else group)]
+    names += getattr(item, "__dict__", ())
     return {name: getattr(item, name) for name in names if name[0] != "_" and hasattr(item, name)} or None
 
 
@@ -63,8 +62,16 @@ def count(data: bytes | msgspec.Raw) -> int:
     return len(msgspec.json.decode(data, type=list[_AnyRow]))
 
 
+def _public(item: Any) -> Any:
+    """msgspec would write a dataclass's private fields too."""
+    if isinstance(item, (list, tuple, set, frozenset)):
+        return list(map(_public, item))
+    fields = None if type(item) in (str, int, float) else _fields(item)
+    return item if fields is None else {name: _public(value) for name, value in fields.items()}
+
+
 def _row(item: Any) -> Row:
-    fields = _fields(item)
+    fields = item if type(item) is dict else _fields(item)
     return {"value": item} if fields is None else fields
 
 
@@ -89,11 +96,13 @@ class Writer:
     def add(self, result: Any) -> "Writer":
         items = _items(result)
         while batch := list(islice(items, BATCH)):
-            if set(map(type, batch)) != {dict}:
+            if not all(kind is dict or dataclasses.is_dataclass(kind) for kind in set(map(type, batch))):
                 batch = list(map(_row, batch))
             data = _encode(batch)
+            if b'"_' in data:
+                data = _encode(_public(batch))
             if b"null" in data:
-                _refuse_infinity(batch)
+                _refuse_infinity(map(_row, batch))
             self._pieces.append(data[1:-1])
             self._size += len(data)
             if self._size > self._limit:
@@ -104,7 +113,7 @@ class Writer:
         return b"[%b]" % b",".join(self._pieces)
 
 
-def _refuse_infinity(rows: list[Row]) -> None:
+def _refuse_infinity(rows: Iterable[Row]) -> None:
     """JSON has null for it. That suits NaN, which marks a missing number, but would hide the largest one."""
     for name in (name for row in rows for name, value in row.items() if isinstance(value, float) and math.isinf(value)):
         raise Refusal(500, f'the field "{name}" is infinite, which JSON cannot say')

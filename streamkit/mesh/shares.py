@@ -101,7 +101,7 @@ def _check_fields(shares: Sequence[Share], before: list[Row], query: Query) -> N
     """A field is unknown if there are rows and none has it."""
     new = dict.fromkeys(field for share in shares for field in share.fields)
     old = dict.fromkeys(_fields(before, query))
-    carried = {total.field for total in query.totals if total.name in old}
+    carried = {total.field for total in query.totals if total.name in old or total.long_name in old}
     for field in query.needed if before or any(share.count for share in shares) else ():
         if field not in new and field not in old and field not in carried:
             raise unknown("field", field, new | old)

@@ -41,7 +41,8 @@ function requestPath() {
 }
 
 function showRequest() {
-  $("url").textContent = `${chained ? "POST" : "GET"} ${requestPath()}`;
+  const pieces = `${chained ? "POST" : "GET"} ${requestPath()}`.split(/(?=[?&])/);
+  $("url").replaceChildren(...pieces.map(piece => element("span", {}, piece)));
   $("chained").hidden = !chained;
   $("chained-text").textContent = chained ? `Chained: ${counted(chained.answer.rows.length, "earlier row")}` : "";
 }

@@ -26,6 +26,15 @@ function text(value) {
   return JSON.stringify(value, (key, item) => (typeof item === "bigint" ? String(item) : item));
 }
 
+// Pads a column's numbers to the same decimal places, so that they line up. No digit is ever dropped.
+function formatter(rows, field) {
+  const decimals = value => (typeof value === "number" ? (String(value).split(".")[1] ?? "").length : 0);
+  const places = rows.reduce((most, row) => Math.max(most, decimals(cell(row, field))), 0);
+  const padded = value => `${value}${decimals(value) ? "" : "."}${"0".repeat(places - decimals(value))}`;
+  const pads = value => places > 0 && places < 5 && typeof value === "number" && !String(value).includes("e");
+  return row => (pads(cell(row, field)) ? padded(cell(row, field)) : text(cell(row, field)));
+}
+
 function bar(label, from, to, figure, kind = "") {
   const filled = element("div", { className: `bar ${kind}` });
   Object.assign(filled.style, { marginLeft: `${100 * from}%`, width: `${100 * (to - from)}%` });
@@ -37,13 +46,13 @@ function bar(label, from, to, figure, kind = "") {
 }
 
 function drawChart(rows, labels) {
-  const field = $("measure").value, shown = rows.slice(0, BARS);
+  const field = $("measure").value, shown = rows.slice(0, BARS), figure = formatter(shown, field);
   const values = shown.map(row => Number(cell(row, field)));
   const low = Math.min(0, ...values), span = Math.max(0, ...values) - low || 1;
   const bars = shown.flatMap((row, n) => {
     const label = labels.map(name => text(cell(row, name))).join(" · ") || `row ${n + 1}`;
     const [from, to] = [Math.min(0, values[n]), Math.max(0, values[n])].map(end => (end - low) / span);
-    return bar(label, from, to, text(cell(row, field)), values[n] < 0 ? "negative" : "");
+    return bar(label, from, to, figure(row), values[n] < 0 ? "negative" : "");
   });
   $("chart").replaceChildren(...bars);
   const by = labels.length ? `by ${labels.join(" and ")}` : "by row";
@@ -51,10 +60,11 @@ function drawChart(rows, labels) {
 }
 
 function drawTable(rows, fields, numeric, size) {
-  const kind = (field, content) => (numeric.includes(field) ? "number" : content.length < 25 ? "short" : "");
+  const kind = (field, content) => (numeric.includes(field) ? "number" : content.length < 13 ? "short" : "");
   const line = (name, content) =>
     element("tr", {}, ...fields.map(field => element(name, { className: kind(field, content(field)) }, content(field))));
-  const lines = rows.slice(0, size).map(row => line("td", field => text(cell(row, field))));
+  const formats = new Map(fields.map(field => [field, formatter(rows, field)]));
+  const lines = rows.slice(0, size).map(row => line("td", field => formats.get(field)(row)));
   $("rows").replaceChildren(element("thead", {}, line("th", field => field)), element("tbody", {}, ...lines));
   $("more").hidden = rows.length <= size;
   $("more").textContent = `Show more (${size.toLocaleString("en")} of ${counted(rows.length, "row")} shown)`;
@@ -93,7 +103,7 @@ export function drawNodes(nodes) {
   const lines = nodes.flatMap(node => {
     const state = { ok: counted(node.rows ?? 0, "row"), duplicate: `same as ${node.same_as}` }[node.status] ?? node.status;
     const name = node.earlier ? `${node.name} (earlier)` : node.name;
-    const line = bar(name, 0, node.ms / longest, `${state} · ${node.ms} ms`, node.error ? "bad" : node.status);
+    const line = bar(name, 0, node.ms / longest, `${state} · ${Number(node.ms).toFixed(1)} ms`, node.error ? "bad" : node.status);
     return node.error ? [...line, element("span", { className: "reason" }, node.error)] : line;
   });
   $("nodes").replaceChildren(...lines);
