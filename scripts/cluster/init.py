@@ -19,7 +19,7 @@ def main(command: list[str]) -> int:
     signal.signal(signal.SIGINT, lambda number, _: sys.exit(128 + number))
     socket.sethostname("localhost")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    for folder in ("logs", "node-bin"):
+    for folder in ("logs", "node-bin", "tmp"):
         (STATE / folder).mkdir()
     (STATE / "node-bin/python3").symlink_to(Path(sys.executable).resolve())
     configure(STATE, HOME)

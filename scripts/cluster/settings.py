@@ -73,6 +73,7 @@ def _sites(state: Path, home: Path) -> dict[str, dict[str, object]]:
             "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 100,
             "yarn.client.application-client-protocol.poll-interval-ms": 50,
             "yarn.scheduler.minimum-allocation-mb": 128,
+            "yarn.node-attribute.fs-store.root-dir": (state / "data/node-attributes").as_uri(),
             "yarn.nodemanager.hostname": "localhost",
             "yarn.nodemanager.address": "localhost:8041",
             "yarn.nodemanager.aux-services": "mapreduce_shuffle",
