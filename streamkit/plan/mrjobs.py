@@ -48,17 +48,16 @@ def steps(spec: str | MRJobSpec, template: Step, cargo: Cargo, base: Path) -> li
     # As under mrjob, the script is at the top of the task's folder, beside its FILES.
     beside = Cargo(script.parent)
     beside.add_script(script)
-    for source, name, _ in beside.shipped():
-        cargo.add(source, name)
     job = _describe(script, _words(spec.args) if isinstance(spec.args, str) else spec.args, base, template)
     _check(job, script.name)
-    for entry in job["files"]:
-        _ship(cargo, base, entry)
-    archives = tuple(_ship(Cargo(cargo.folder), base, entry) for entry in job["archives"])
-    args = [arg if isinstance(arg, str) else _ship_argument(cargo, base, **arg) for arg in job["args"]]
-    template = template._replace(
-        env={**template.env, **job["env"]}, files=cargo.shipped(), archives=template.archives + archives
-    )
+    files, archives = ({item.name: item.source for item in items} for items in (template.files, template.archives))
+    _ship(files, script)
+    for table, entries in ((files, job["files"]), (archives, job["archives"])):
+        for path, _, name in (entry.partition("#") for entry in entries):
+            _ship(table, _local(base, path), name.rstrip("/"))
+    args = [arg if isinstance(arg, str) else _ship_argument(files, base, arg) for arg in job["args"]]
+    files = {item.name: item.source for item in beside.shipped()} | files
+    template = template._replace(env={**template.env, **job["env"]}, files=_listed(files), archives=_listed(archives))
     return [_step(job, number, template, [script.name, *args]) for number in range(len(job["steps"]))]
 
 
@@ -82,7 +81,7 @@ def _describe(script: Path, args: Sequence[str], base: Path, template: Step) -> 
         raise StreamkitError(f"{script.name}: {said or exit_meaning(done.returncode)}")
     if not done.stdout:
         if {"-h", "--help"} & set(args):
-            raise StreamkitError(f"{script.name} was asked for its help, and did not run\n{said}", status=0)
+            raise StreamkitError(said, where=script.name, status=0)
         raise StreamkitError(
             f"{script.name} does not run an MRJob",
             fix='end it with `if __name__ == "__main__": YourJob.run()`; for other scripts, write a job.yaml',
@@ -105,26 +104,36 @@ def _check(job: Description, script: str) -> None:
         raise StreamkitError(cause, fix="put the jars on the cluster's class path, and remove LIBJARS")
 
 
-def _ship(cargo: Cargo, base: Path, entry: str) -> Shipped:
-    """Add a PATH or PATH#NAME. Tasks see it in their own folder, wherever it came from."""
-    text, _, name = entry.partition("#")
+def _local(base: Path, text: str) -> Path:
     if "://" in text:
         raise StreamkitError(f"cannot ship {text}, which is not a local file", fix="copy it to this machine")
-    path = Path(os.path.abspath(base / text))
+    path = Path(os.path.abspath(base / os.path.expanduser(text)))
     if not path.exists():
         raise StreamkitError(f"{path} does not exist")
-    return Shipped(path, cargo.add(path, name.rstrip("/") or path.name))
+    return path
 
 
-def _ship_argument(cargo: Cargo, base: Path, path: str, name: str | None, type: str) -> str:
-    """Ship a file argument. Unless the user named it, it gives way to another file of its name."""
-    path = os.path.expanduser(path)
-    taken = {found.name for found in cargo.shipped() if found.source != Path(os.path.abspath(base / path))}
-    if not name:
-        name = Path(path).name
-        while name in taken or name.startswith("-"):
-            name = "arg-" + name
-    return _ship(cargo, base, f"{path}#{name}").name
+def _ship(table: dict[str, Path], path: Path, name: str = "") -> str:
+    """Tasks see what an MRJob ships in their own folder, wherever it came from."""
+    name = name or path.name
+    if "/" in name or name in ("", ".", ".."):
+        raise StreamkitError(f"{path} cannot be shipped as {name!r}", fix="write PATH#NAME with a plain name")
+    if table.setdefault(name, path) != path:
+        raise StreamkitError(f"{path} and {table[name]} are both named {name}", fix="rename one, as PATH#NAME")
+    return name
+
+
+def _ship_argument(files: dict[str, Path], base: Path, argument: dict[str, str]) -> str:
+    """Unless the user named it, a file argument gives way to another file of its name."""
+    path = _local(base, argument["path"])
+    name = path.name
+    while files.get(name, path) != path or name.startswith("-"):
+        name = "arg-" + name
+    return _ship(files, path, argument["name"] or name)
+
+
+def _listed(table: dict[str, Path]) -> tuple[Shipped, ...]:
+    return tuple(Shipped(table[name], name) for name in sorted(table))
 
 
 def _step(job: Description, number: int, template: Step, argv: list[str]) -> Step:
@@ -150,8 +159,8 @@ def _step(job: Description, number: int, template: Step, argv: list[str]) -> Ste
         filtered = "pre_filter" in found[role]
         return Command((PIPELINE, line(role, *flags)), runtime=True) if filtered else program(role, *flags)
 
-    # The combiner always runs within the map task. Hadoop would start it anew for each partition of each spill,
-    # not at all without a reducer, and would not sort its output again, all of which `mrjob -r local` does not do.
+    # The combiner runs within the map task, as with `mrjob -r local`. Hadoop would start it anew for each partition
+    # of each spill, not at all without a reducer, and would not sort its output again.
     if "combiner" not in found:
         mapper = task("mapper") if "mapper" in found else CAT
     elif found.get("plain_combiner") and reduces and not job["sort_values"]:

@@ -68,7 +68,7 @@ def _sift_lines(block: bytes, prefix: bytes) -> tuple[bytes, bytes]:
 class _Program:
     """The wrapped program. It reads our stdin itself, so there is nothing to feed and nothing to deadlock."""
 
-    def __init__(self, argv: list[str], outputs: Sequence[int], env: dict[str, str]) -> None:
+    def __init__(self, argv: list[str], outputs: list[int], env: dict[str, str]) -> None:
         """`pipes` gets the read end of a pipe for each of the program's descriptors in `outputs`."""
         ends = [os.pipe() for _ in outputs]
         self.pipes = [ours for ours, _ in ends]

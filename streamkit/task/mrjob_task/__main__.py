@@ -33,16 +33,18 @@ def main(args: list[str]) -> None:
             args += fetch_input()
     except (TaskError, OSError) as error:
         failure.fail(error)
+    run.started = True  # the script is not one of ours, and has no task.run_* to call
     if "--describe" in flags:
         from .describing import describe
 
         job_class.make_runner = describe
-    else:
-        from .running import take_over
+        return run_script(args)
+    from .running import take_over
 
-        take_over(job_class, combine="--combine" in flags, numbered="--filtered" not in flags)
-    run.started = True  # the script is not one of ours, and has no task.run_* to call
+    entered = take_over(job_class, combine="--combine" in flags, numbered="--filtered" not in flags)
     run_script(args)
+    if not entered():
+        sys.exit(f"streamkit: {args[0]} never called MRJob.execute, so what it printed is in the log, not the output")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import chain, islice, repeat
 
 from .. import combine
@@ -38,34 +38,31 @@ def combined(pairs: Pairs, apply: Callable[[Groups], Pairs]) -> Pairs:
 
 def _counts(pairs: Iterator[tuple[Any, Any]], budget: int) -> Iterator[Groups]:
     """While every pair is (str, 1), counting the keys says all. The first other pair hands over to `_texts`."""
-    counts: Counter[str] = Counter()
-    keys: list[str] = []
-    add, one, text = keys.append, 1, str
-    stride, size, other = 4, 0, None
-    while True:
+    counts: dict[str, int] = {}
+    find, one, text = counts.get, 1, str
+    stride, size, ended = 4, 0, False
+    while not ended:
+        known, value = len(counts), None
         for key, value in islice(pairs, stride):
             if value is one and type(key) is text:
-                add(key)
+                counts[key] = find(key, 0) + 1
             else:
-                other = key, value
-                break
-        known = len(counts)
-        counts.update(keys)
-        new = len(counts) - known
-        size += sum(map(len, islice(reversed(counts), new))) + combine.KEY_COST * new
-        ended = other is not None or len(keys) < stride
+                yield _ones(counts)
+                counts.clear()
+                yield from _texts(chain([(key, value)], pairs), budget)
+                return
+        new, ended = len(counts) - known, value is None
+        added = sum(map(len, islice(reversed(counts), new))) + combine.KEY_COST * new
+        stride = min(2 * stride, combine.STRIDE) if added < budget // 16 else max(stride // 2, 4)
+        size += added
         if ended or size > budget:
-            yield zip(counts, map(repeat, repeat(1), counts.values()))
+            yield _ones(counts)
             counts.clear()
             size = 0
-        if ended:
-            break
-        # The keys of one stride are all held at once. Their size is judged by a sample.
-        large = 16 * sum(map(len, keys[::16])) + TEXT_COST * stride > budget // 16
-        stride = max(stride // 2, 4) if large else min(2 * stride, 4096)
-        keys.clear()
-    if other is not None:
-        yield from _texts(chain([other], pairs), budget)
+
+
+def _ones(counts: dict[str, int]) -> Groups:
+    return zip(counts, map(repeat, repeat(1), counts.values()))
 
 
 def _texts(pairs: Pairs, budget: int) -> Iterator[Groups]:

@@ -6,6 +6,8 @@ import json
 from itertools import chain, repeat
 from json.encoder import encode_basestring_ascii as quote
 
+from ..reading import _not_utf16
+from ..values import json_encoder
 from .importing import is_protocol
 
 TYPE_CHECKING = False
@@ -17,14 +19,11 @@ if TYPE_CHECKING:
 
     Pairs = Iterable[tuple[Any, Any]]
 
-# What `json.dumps` builds anew for each call. Without its check for cycles, a cycle is a RecursionError.
-_chunks = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
-    None, json.JSONEncoder().default, quote, None, ": ", ", ", False, False, True
-)
+_dumps = json_encoder(quote, ": ", ", ")  # as `json.dumps` writes
 
 
 def dumps(item: Any) -> str:
-    return quote(item) if type(item) is str else str(item) if type(item) is int else "".join(_chunks(item, 0))
+    return quote(item) if type(item) is str else str(item) if type(item) is int else _dumps(item)
 
 
 def loads_all(texts: Iterable[str]) -> list[Any]:
@@ -45,7 +44,8 @@ def mapper_input(source: Source, read: Callable[[bytes], Any]) -> Iterator[tuple
             try:
                 return zip(repeat(None), source.track(block.decode().split("\n")[:-1]))
             except UnicodeDecodeError:  # mrjob then takes each such line for Latin-1
-                pass
+                if not source.position():
+                    next(_not_utf16(iter([block.decode(errors="surrogateescape")])))
         return map(read, source.track(_lines(block)))
 
     return chain.from_iterable(map(pairs, source.blocks()))

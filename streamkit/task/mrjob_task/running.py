@@ -27,25 +27,37 @@ if TYPE_CHECKING:
     from .records import Pairs
 
 _NO_KEY = object()
+_ENTRIES = ("execute", "run_mapper", "run_combiner", "run_reducer")
 _OWN_STREAMS = ("_wrap_protocols", "_read_input")
 
 
-def take_over(job_class: Any, combine: bool, numbered: bool) -> None:
-    """Change MRJob so that the script's call to `run` comes to us. Methods that a job overrides stay its own."""
-    execute = job_class.execute
+def take_over(job_class: Any, combine: bool, numbered: bool) -> Callable[[], bool]:
+    """Change MRJob so that its first entry comes to us, and return a test for whether it has.
 
-    def guarded(job: Any) -> None:
-        job_class.execute = execute
-        task = _Task(job, combine, numbered)
+    Methods that a job overrides stay its own.
+    """
+    originals = {name: getattr(job_class, name) for name in _ENTRIES}
+    entered: list[str] = []
 
-        def work(source: Source, output: int) -> None:
-            task.attach(job_class, source, output)
-            execute(job)
-            task.finish()
+    def entry(name: str) -> Callable[..., None]:
+        def enter(job: Any, *args: Any, **kwargs: Any) -> None:
+            entered.append(name)
+            for original in originals.items():
+                setattr(job_class, *original)
+            task = _Task(job, combine, numbered)
 
-        run._run(work, task.where)
+            def work(source: Source, output: int) -> None:
+                task.attach(job_class, source, output)
+                getattr(job_class, name)(job, *args, **kwargs)
+                task.finish()
 
-    job_class.execute = guarded
+            run.guarded(work, task.where)
+
+        return enter
+
+    for name in _ENTRIES:
+        setattr(job_class, name, entry(name))
+    return lambda: bool(entered)
 
 
 class _Task:
