@@ -1,0 +1,193 @@
+"""Runs one step as one Hadoop job, and finds out what its tasks did."""
+
+import re
+import subprocess
+import time
+from collections.abc import Callable
+from typing import Any
+
+from streamkit.errors import StreamkitError
+from streamkit.hadoop import attempts, diagnosis, history
+from streamkit.hadoop.attempts import TAGGED, Attempt, task_of
+from streamkit.hadoop.client import LOGS_CLIENT, gist, remedy
+from streamkit.hadoop.history import PastTask
+from streamkit.hadoop.launcher import EVENT
+from streamkit.hadoop.origins import Origins
+from streamkit.hadoop.session import Session
+from streamkit.hadoop.transcript import Transcript
+from streamkit.plan.model import Command, Step
+from streamkit.plan.result import FRAMEWORK, HotKey, StepResult, TaskName, TaskResult
+from streamkit.plan.tasklog import TaskLog, exit_meaning
+from streamkit.task import report
+
+LOG_PATIENCE = 45.0  # seconds; YARN gathers the logs only after the job has ended
+HOT_KEYS = 3
+
+
+class StepRun:
+    def __init__(self, session: Session, step: Step, number: int) -> None:
+        self._session, self._step, self._number = session, step, number
+        self._label = f"step {step.name}"
+        self.heard = Transcript(self._label, step.reducers, session.observer)
+        self._origins = Origins(session, step)
+        self._log = session.kit.folder / f"step-{number}.log"
+        self._attempts: list[Attempt] = []
+
+    def run(self, options: list[str]) -> None:
+        """Submit the job and wait for it to succeed."""
+        session, heard = self._session, self.heard
+        args, job = ["jar", session.client.jar, *options], ""
+        with session.client.started(args, session.left(), subprocess.STDOUT) as running, self._log.open("wb") as log:
+            for line in running.stdout:
+                if TAGGED.match(line):  # local mode has no containers, so its tasks log here
+                    log.write(line)
+                    continue
+                heard.feed(line.decode(errors="replace").rstrip("\r\n"))
+                if heard.job != job and not heard.local:
+                    job = heard.job
+                    session.sweeper.plan(f"kill {job}", session.client.job("-kill", job))
+            status = running.wait()
+        output = "\n".join(heard.recent)
+        if running.expired:
+            raise self._overdue(output)
+        if heard.state or not heard.running:
+            session.sweeper.plan(f"kill {job}", None)
+        if not heard.running:
+            raise diagnosis.not_submitted(self._label, output)
+        if heard.state != "SUCCEEDED" or status:
+            raise self._failure(output)
+        if FRAMEWORK not in heard.counters and self._step.reducers:
+            raise StreamkitError(
+                f"{self._label}: Hadoop gave no counters for {heard.job}, so lost records would go unnoticed",
+                fix="check that the job history server is up",
+            )
+
+    def _overdue(self, output: str) -> StreamkitError:
+        if not self.heard.running:
+            return self._session.overdue("before Hadoop had accepted it", remedy(output))
+        if not self.heard.local and "uber mode" not in output and " map " not in output:
+            fix = remedy(output) or "check that a NodeManager is up, and that the queue has room"
+            return self._session.overdue(f"while {self.heard.job} still waited to start", fix)
+        return self._session.overdue(f"in {self._label}")
+
+    def _fetch_logs(self, enough: Callable[[], bool]) -> bool:
+        """Read the attempts' logs until they are `enough`, or YARN has had its time."""
+        session, deadline = self._session, time.monotonic() + LOG_PATIENCE
+        args = [LOGS_CLIENT, "-applicationId", self.heard.application, "-log_files", "stderr"]
+        if not self.heard.local:
+            session.observer.say(f"{self._label}: fetching the tasks' logs")
+        while True:
+            if not self.heard.local:
+                fetching = session.client.started(args, session.brief(), subprocess.DEVNULL)
+                with fetching as running, self._log.open("wb") as log:
+                    log.writelines(filter(TAGGED.match, running.stdout))
+            self._attempts = attempts.read(self._log, self._number)
+            if enough() or self.heard.local or time.monotonic() > deadline:
+                return enough()
+            time.sleep(1)
+
+    def _show_logs(self, chosen: list[Attempt]) -> None:
+        logs = {attempt.name: (attempt.task, TaskLog()) for attempt in chosen}
+        for name, line in attempts.tagged(self._log):
+            if name in logs and not line.startswith(EVENT.encode()) and (text := logs[name][1].feed(line)):
+                self._session.observer.log(logs[name][0], text)
+
+    def _failure(self, output: str) -> StreamkitError:
+        heard, verdict = self.heard, "\n".join(self.heard.verdict)
+        if heard.local:
+            self._fetch_logs(lambda: True)
+            started = re.findall(r"Starting task: (attempt_\w+)", output)
+            blamed = [attempt.name for attempt in self._attempts if attempt.fault] or started[-1:]
+        else:
+            blamed = re.findall(r"Task failed (task_\w+)", verdict)
+        if not blamed or heard.state != "FAILED":
+            state = {"FAILED": "failed", "KILLED": "was killed"}.get(heard.state, "was lost by Hadoop's client")
+            why = diagnosis.root_cause(output) if heard.local or not heard.state else gist(heard.verdict)
+            return StreamkitError(f"{self._label}: {heard.job} {state}: {why}", fix=remedy(why))
+        task = task_of(self._number, blamed[0])
+        java = output if heard.local else self._account(task)
+        known = diagnosis.known_fault(java)
+        exited = not known and "subprocess failed" in java
+
+        def own() -> list[Attempt]:
+            return [attempt for attempt in self._attempts if attempt.task == task and (attempt.fault or not exited)]
+
+        if not heard.local and not (known and "could not start" in known[0]):
+            self._fetch_logs(lambda: bool(own() or (self._attempts and not exited)))
+        attempt = (own() or [Attempt("", task)])[-1]
+        self._show_logs([attempt])
+        role, fault = "mapper" if task.kind == "map" else "reducer", attempt.fault
+        if "cause" in fault:
+            cause, fix = fault["cause"], fault["fix"]
+        elif fault and not known:
+            cause, fix = f"the {fault['role']} {exit_meaning(fault['status'])}", ""
+        else:
+            cause, fix = known or diagnosis.other_fault(java)
+            cause = f"the {role} {cause}"
+        error = attempt.log.failure(task, cause, self._origins.input(attempt), self._origins.locate, fix)
+        if exited and not attempt.events:
+            error.log, error.fix = "(YARN did not give out its log)", self._no_logs_fix()
+        if not heard.local:
+            error.details["job"] = f"{heard.job}, {heard.url}"
+        return error
+
+    def _account(self, task: TaskName) -> str:
+        """Java's words about a task. The client prints none for its last attempt."""
+        said = [lines for name, lines in self.heard.failed.items() if task_of(self._number, name) == task]
+        if said:
+            return "\n".join(said[-1])
+        return "\n".join(past.error for past in self._past() if task_of(self._number, past.id) == task)
+
+    def _no_logs_fix(self) -> str:
+        return f"open {self.heard.url}; streamkit can fetch logs where yarn.log-aggregation-enable is true"
+
+    def _past(self) -> list[PastTask]:
+        return history.tasks(self._session.client, self.heard.job, self._session.brief())
+
+    def skipped(self) -> list[dict[str, Any]]:
+        """Return the rows for the store of skipped records, which only the tasks' logs hold."""
+        expected = self.heard.counters.get(report.GROUP, {}).get(report.SKIPPED, 0)
+
+        def found() -> int:
+            logs = (attempt.log for attempt in attempts.counted(self._attempts).values())
+            return sum(note.kind == "skipped" for log in logs for note in log.notes)
+
+        if expected and not self._fetch_logs(lambda: found() == expected):
+            cause = f"{self._label} skipped {expected} records, but the logs that YARN gave out hold {found()}"
+            raise StreamkitError(cause, fix=self._no_logs_fix())
+        chosen = attempts.counted(self._attempts).values()
+        return [row for attempt in chosen for row in attempt.log.skipped(attempt.task, self._origins.locate)]
+
+    def result(self) -> StepResult:
+        heard, step = self.heard, self._step
+        past = {task_of(self._number, task.id): task for task in ([] if heard.local else self._past())}
+        programs = {"map": step.mapper, "reduce": step.reducer}
+        piped = {name for name in past if isinstance(programs[name.kind], Command)}
+        wanted = heard.local or (self._session.options.logs and any(isinstance(p, Command) for p in programs.values()))
+
+        def complete() -> bool:
+            return bool(self._attempts) and piped <= attempts.counted(self._attempts).keys()
+
+        if wanted and not complete() and not self._fetch_logs(complete) and not heard.local:
+            self._session.observer.say(f"warning: some tasks' logs are missing; {self._no_logs_fix()}")
+        chosen = attempts.counted(self._attempts)
+        self._show_logs(list(chosen.values()))
+        tasks, epoch = [], time.time() - self._session.elapsed
+        for name, task in sorted((past or self._local_past(chosen)).items()):
+            attempt = chosen.get(name) or Attempt("", name)
+            times = max(0.0, task.start - epoch), max(0.0, task.end - epoch)
+            records = task.records_in, task.records_out
+            tasks.append(TaskResult(name, self._origins.input(attempt), *times, *records, attempt.log.text))
+        hot = [HotKey(n.key, n.number) for attempt in chosen.values() for n in attempt.log.notes if n.kind == "hot"]
+        hot.sort(key=lambda key: -key.records)
+        return StepResult(step.name, heard.counters, tuple(tasks), tuple(hot[:HOT_KEYS]))
+
+    def _local_past(self, chosen: dict[TaskName, Attempt]) -> dict[TaskName, PastTask]:
+        """Local mode has no history server, but prints each task's counters."""
+        past, end = {}, time.time()
+        for attempt, counters in self.heard.finished.items():
+            name = task_of(self._number, attempt)
+            times = [event["time"] for event in chosen[name].events] if name in chosen else [end]
+            counts = [counters[FRAMEWORK].get(f"{name.kind.title()} {side} records", 0) for side in ("input", "output")]
+            past[name] = PastTask(attempt, times[0], times[-1], counts[0], counts[1])
+        return past
