@@ -83,6 +83,10 @@ def clear(space: Workspace, everything: bool) -> None:
             space.storage.delete(f"{space.path}/{lock[0]}")
 
 
+def taken_by(space: Workspace, run: str) -> bool:
+    return any(lock["run"] == run for lock in _locks(space))
+
+
 def _busy(lock: re.Match[str], run: str) -> Busy:
     return (Overtaken if lock["run"] == run else Busy)(
         f"another run has this folder: process {lock['pid']} on {lock['host']}",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import getpass
 import os
 import posixpath
 import re
@@ -10,7 +11,11 @@ from streamkit.errors import StreamkitError
 from streamkit.storage.base import Entry, Storage
 from streamkit.storage.local import Local
 
-__all__ = ["Entry", "Local", "Storage", "locate"]
+__all__ = ["Entry", "Local", "Storage", "default_user", "locate"]
+
+
+def default_user() -> str:
+    return os.environ.get("HADOOP_USER_NAME") or getpass.getuser()
 
 
 def locate(location: str, webhdfs: str = "", user: str = "") -> tuple[Storage, str]:
@@ -40,4 +45,4 @@ def locate(location: str, webhdfs: str = "", user: str = "") -> tuple[Storage, s
         from streamkit.storage.webhdfs import WebHdfs
     except ModuleNotFoundError as error:
         raise StreamkitError(f"HDFS needs the package {error.name}", fix="pip install hdfs") from None
-    return WebHdfs(webhdfs, user), path
+    return WebHdfs(webhdfs, user or default_user()), path

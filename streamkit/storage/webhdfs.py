@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import getpass
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -33,10 +32,6 @@ _ERRORS = {
 }
 
 
-def default_user() -> str:
-    return os.environ.get("HADOOP_USER_NAME") or getpass.getuser()
-
-
 def _entry(name: str, status: dict[str, Any]) -> Entry:
     return Entry(
         name,
@@ -56,9 +51,12 @@ class WebHdfs:
 
     parallel = 8
 
-    def __init__(self, address: str, user: str = "") -> None:
+    def __init__(self, address: str, user: str) -> None:
         if "://" in address:
-            self._client = hdfs.InsecureClient(address, user or default_user(), timeout=TIMEOUT)
+            session = requests.Session()
+            # Like Hadoop's own client, go through no proxy. Looking for one also slows each request.
+            session.trust_env, session.verify = False, os.environ.get("REQUESTS_CA_BUNDLE") or True
+            self._client = hdfs.InsecureClient(address, user, timeout=TIMEOUT, session=session)
         else:
             try:
                 self._client = hdfs.Config().get_client(address)

@@ -111,7 +111,7 @@ def test_a_write_that_the_system_refuses_leaves_the_folder(disk):
         (["."], "pass --all"),
         (["missing", "--all"], "No such file"),
         ([".", "--all", "--verify"], "no finished merge"),
-        ([".", "--retention=7"], "not a duration"),
+        ([".", "--retention=7"], "needs a unit"),
         (["s3://bucket/lake"], "only local paths and HDFS"),
         (["hdfs:///lake"], "--webhdfs"),
     ],
