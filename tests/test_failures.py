@@ -16,7 +16,9 @@ BAD_THIRD = "u,1\nu,2\noops\nu,3\n"
 SMALL_SPLITS = {"mapreduce.job.maps": 4}
 RUNNERS = [
     pytest.param(("run-local",), id="local"),
-    pytest.param(("run-hadoop", "--hadoop", HADOOP, "--jar", STREAMING_JAR), marks=pytest.mark.hadoop, id="hadoop"),
+    pytest.param(
+        ("run-hadoop", "--hadoop", HADOOP, "--streaming-jar", STREAMING_JAR), marks=pytest.mark.hadoop, id="hadoop"
+    ),
 ]
 
 

@@ -35,7 +35,7 @@ def test_a_job_passes_its_check_and_its_tests_with_shaking(name, tmp_path):
 def test_a_job_passes_its_first_test_under_the_jar(name, tmp_path):
     folder = copied(name, tmp_path)
     first = yaml.safe_load((folder / "job.yaml").read_text())["tests"][0]
-    site = ("--runner", "hadoop", "--hadoop", HADOOP, "--jar", STREAMING_JAR)
+    site = ("--runner", "hadoop", "--hadoop", HADOOP, "--streaming-jar", STREAMING_JAR)
     done = streamkit("test", folder, "--no-shake", "-k", first.get("name", first["expected"]), *site, ok=None)
     assert done.returncode == 0, done.stdout.decode() + done.stderr
 

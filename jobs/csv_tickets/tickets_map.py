@@ -1,11 +1,14 @@
 #!/usr/bin/env -S python3 -m streamkit.task
 """The header may have other columns too, in any order."""
 
+from unicodedata import normalize
+
 from streamkit import task
 
 
 def minutes(row):
-    yield row["team"].strip(), int(row["minutes"])
+    team = normalize("NFKC", row["team"]).strip(" .").capitalize()  # people type it
+    yield team, int(row["minutes"])
 
 
 if __name__ == "__main__":

@@ -24,7 +24,10 @@ def _version(text: str) -> tuple[int, int]:
     "--python-version", "version", type=_version, default="3.9", metavar="X.Y", show_default=True, help="The nodes'."
 )
 @click.option("--on-nodes", multiple=True, metavar="NAME", help="A package or program that every node has.")
-def command(output: str, overwrite: bool, version: tuple[int, int], on_nodes: tuple[str, ...], **job: Any) -> None:
+@click.option("--hadoop", default="", metavar="PATH", help="The hadoop command, for input and output that are URIs.")
+def command(
+    output: str, overwrite: bool, hadoop: str, version: tuple[int, int], on_nodes: tuple[str, ...], **job: Any
+) -> None:
     """Report what would fail on a cluster's node, without running the job on its data.
 
     It looks at first lines, programs, imports, side files, syntax, input and output. Warnings do not fail it.
@@ -33,11 +36,12 @@ def command(output: str, overwrite: bool, version: tuple[int, int], on_nodes: tu
     Example:
       streamkit check job.yaml --python-version 3.11 --on-nodes numpy
     """
-    from streamkit.testing.check import problems
+    from streamkit.testing.check import problems, remote_problems
     from streamkit.testing.needs import Doubt
 
     plan = options.JobArguments(**job).plan(output)
     found = problems(plan, version, [name for names in on_nodes for name in names.split(",")], overwrite)
+    found += remote_problems(plan, overwrite, hadoop)
     errors = [problem for problem in found if not isinstance(problem, Doubt)]
     for problem in found:
         click.echo(printable(f"{'warning' if isinstance(problem, Doubt) else 'error'}: {problem}"))

@@ -18,7 +18,7 @@ STYLE = """
 .axis { display: flex; font-size: .8rem; justify-content: space-between }
 .key { display: inline-block; height: .7rem; margin: 0 .3rem 0 .8rem; width: .7rem }
 .bar { height: 1rem; margin-top: .25rem } td:has(.bar) { min-width: 8rem; width: 55% }
-td, li, summary { overflow-wrap: anywhere } summary { cursor: pointer }
+h1, h2, p, td:first-child, td:nth-child(2), li, summary { overflow-wrap: anywhere } summary { cursor: pointer }
 """
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from streamkit.cli import junit, options
+from streamkit.cli.hadoop_options import hadoop_options
 from streamkit.cli.progress import printable
 from streamkit.errors import StreamkitError
 from streamkit.plan.result import TaskFailed
@@ -18,6 +19,7 @@ from streamkit.plan.schema import listed
 from streamkit.testing.discovery import job_files
 
 if TYPE_CHECKING:
+    from streamkit.hadoop import Options
     from streamkit.testing.answers import Runner
     from streamkit.testing.cases import Case
 
@@ -29,8 +31,9 @@ if TYPE_CHECKING:
 @click.option("-k", "text", default="", metavar="TEXT", help="Run only the cases whose job or name holds this.")
 @click.option("--junit", "report", type=click.Path(dir_okay=False, path_type=Path), help="Write JUnit XML here.")
 @click.option("--runner", type=click.Choice(["local", "hadoop"]), default="local", show_default=True)
+@hadoop_options
 def command(
-    paths: tuple[Path, ...], update: bool, shake: bool, text: str, report: Path | None, runner: str, **site: Any
+    paths: tuple[Path, ...], update: bool, shake: bool, text: str, report: Path | None, runner: str, hadoop: "Options"
 ) -> None:
     """Run the cases under `tests:` in job files, and shake each job.
 
@@ -44,7 +47,7 @@ def command(
     """
     began, done = time.monotonic(), []
     options.load_emulator()
-    for case in _results(paths or (Path(),), text, _runner(runner, site), shake, update):
+    for case in _results(paths or (Path(),), text, _runner(runner, hadoop), shake, update):
         done.append(case)
         label = "FAIL" if case.outcome == "failure" else "updated" if case.message else "ok"
         click.secho(f"{label:<7} ", nl=False, fg="red" if label == "FAIL" else "green")
@@ -64,14 +67,14 @@ def command(
     sys.exit(bool(failed))
 
 
-def _runner(name: str, site: dict[str, Any]) -> "Runner":
+def _runner(name: str, site: "Options") -> "Runner":
     if name == "local":
         from streamkit.testing.cases import run_locally
 
         return run_locally
     from streamkit import hadoop
 
-    return partial(hadoop.run, options=hadoop.Options())
+    return partial(hadoop.run, options=site)
 
 
 def _results(paths: tuple[Path, ...], text: str, runner: "Runner", shake: bool, update: bool) -> Iterator[junit.Case]:

@@ -76,7 +76,7 @@ def map_all(
     sink = _shuffle_sink(output, wire)
     _pump(pairs, source, sink, unread, stream)
     if wire.shuffle and under_hadoop():
-        report.count(report.WRITTEN, sink.written(), report.GROUP)
+        report.count(report.WRITTEN, source.written(), report.GROUP)
 
 
 def run_reducer(

@@ -1,7 +1,8 @@
 """Runs a plan into a scratch folder, and reads output and expected files as lines."""
 
 import io
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -49,6 +50,19 @@ def expected_lines(path: Path) -> list[str]:
     if lines and lines[0].startswith(("\udcff\udcfe", "\udcfe\udcff")) and "\0" in lines[0]:
         raise StreamkitError("the file is UTF-16", where=str(path), fix="save it as UTF-8")
     return lines
+
+
+def unquoted(lines: list[str], output: Collection[str], every_field: bool = False) -> list[str]:
+    """Undo what a spreadsheet does to a field with a comma or a quote in it, on lines that the job did not write.
+
+    Quotes round any other field are more likely the job's own, as round an MRJob's keys.
+    """
+
+    def bare(found: re.Match[str]) -> str:
+        return found[1].replace('""', '"') if every_field or "," in found[1] or '"' in found[1] else found[0]
+
+    field = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*+)"(?![^\t])')
+    return [line if line in output else field.sub(bare, line) for line in lines if line.strip() or line in output]
 
 
 def with_defaults(plan: Plan, env: Mapping[str, str]) -> Plan:

@@ -16,7 +16,7 @@ from streamkit.plan.preflight import check_before_run
 from streamkit.plan.result import Counters, Result, TaskFailed
 from streamkit.plan.schema import TestSpec, listed
 from streamkit.testing import compare
-from streamkit.testing.answers import Answer, Runner, answer, expected_lines, with_defaults
+from streamkit.testing.answers import Answer, Runner, answer, expected_lines, unquoted, with_defaults
 from streamkit.testing.shaking import Outcome, Shaker
 
 
@@ -67,7 +67,7 @@ class Case(NamedTuple):
                 error = outcome
             # What goes wrong in the first mappers cannot be due to anything that is shaken later.
             if shake and not (isinstance(error, TaskFailed) and error.task[:2] == (1, "map")):
-                usual = outcome if runner is run_locally else _attempt(plan, run_locally)
+                usual = outcome if runner is run_locally else _emulated(plan)
                 shaker = Shaker(plan, self._one_reducer(plan), self.spec.tolerance, usual, workers or cores())
                 if finding := shaker.finding():
                     problems += finding.lines
@@ -91,11 +91,14 @@ class Case(NamedTuple):
             expected = expected_lines(self.job.folder / self.spec.expected)
         except StreamkitError as error:
             return str(self._error("expected", error)).splitlines()
-        found = compare.differences(expected, lines, self.spec.tolerance)
-        if not found:
+        tolerance, written = self.spec.tolerance, set(lines)
+        found = compare.differences(expected, lines, tolerance)
+        if not (found and compare.differences(unquoted(expected, written), lines, tolerance)):
             return []
         details = compare.described(found, "expected", "actual")
         details += [f"(and {len(found) - compare.SHOWN_KEYS:,} more keys)"] * (len(found) > compare.SHOWN_KEYS)
+        if not compare.differences(unquoted(expected, written, every_field=True), lines, tolerance):
+            details.append("fix: only quotes differ; if a spreadsheet added them, record the file with --update")
         count = f"{len(found):,} key{'s' * (len(found) > 1)}"
         return [f"the output differs from {self.spec.expected} in {count}", *(f"  {line}" for line in details)]
 
@@ -141,6 +144,15 @@ def _attempt(plan: Plan, runner: Runner) -> Outcome:
         return answer(plan, runner)
     except TaskFailed as failure:
         return failure
+
+
+def _emulated(plan: Plan) -> Outcome:
+    try:
+        return _attempt(plan, run_locally)
+    except StreamkitError as error:
+        raise StreamkitError(
+            f"the job cannot be shaken on this machine: {error.cause}", fix="pass --no-shake"
+        ) from None
 
 
 def cases(path: Path) -> list[Case]:

@@ -11,6 +11,7 @@ from streamkit.plan import inputs, mrjobs, preflight
 from streamkit.plan.inputs import STANDARD_STREAM, is_remote
 from streamkit.plan.interpreters import first_line_problem
 from streamkit.plan.model import Plan, Step
+from streamkit.plan.output import Output
 from streamkit.plan.programs import is_script
 from streamkit.plan.sources import Code, invocations, python_code, shipped
 from streamkit.testing.needs import Doubt, file_problems, package_problems
@@ -50,12 +51,33 @@ def _path_problems(plan: Plan, overwrite: bool) -> Iterator[StreamkitError]:
     if not plan.output:
         yield Doubt("the job has no output", fix="add output: to the job file, or pass --output")
     elif plan.output != STANDARD_STREAM and not is_remote(plan.output):
-        from streamkit.plan.output import Output
-
         try:
             Output(plan.output, overwrite)
         except StreamkitError as error:
             yield error
+
+
+def remote_problems(plan: Plan, overwrite: bool, hadoop: str) -> Iterator[StreamkitError]:
+    """Ask Hadoop's client about the input and output that are URIs."""
+    sources = list(filter(is_remote, plan.inputs))
+    targets = [plan.output] * (is_remote(plan.output) and not overwrite)
+    if not sources + targets:
+        return
+    from streamkit.hadoop.client import Client
+    from streamkit.hadoop.destination import listing
+    from streamkit.hadoop.options import Options
+
+    try:
+        client = Client(Options(hadoop=hadoop))
+        exists = {uri: listing(client, "-d", uri, limit=client.options.command_limit) for uri in sources + targets}
+    except StreamkitError as error:
+        yield Doubt(f"{', '.join(sources + targets)} could not be checked: {error.cause}", fix=error.fix)
+        return
+    for uri in sources:
+        if all(inputs.hidden(os.path.basename(path)) for path in exists[uri]):
+            yield StreamkitError(f"the input {uri} does not exist, or matches only names that start with _ or .")
+    for uri in filter(exists.get, targets):
+        yield StreamkitError(f"the output {uri} already exists", fix="remove it, choose another, or pass --overwrite")
 
 
 def _command_problems(step: Step) -> Iterator[StreamkitError]:

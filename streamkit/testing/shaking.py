@@ -147,7 +147,7 @@ class Shaker:
     def _distance(self, outcome: Outcome) -> tuple[float, ...]:
         if isinstance(outcome, Answer) and isinstance(self._calm, Answer):
             found = compare.differences(self._calm.lines, outcome.lines, self._tolerance)
-            return (len(found), *min(difference.size for difference in found)) if found else ()
+            return (*min(difference.size for difference in found), len(found)) if found else ()
         return (float("inf"),) if isinstance(outcome, Answer) != isinstance(self._calm, Answer) else ()
 
     def _finding(self, cause: Cause, way: Way, outcome: Outcome) -> Finding:

@@ -1,4 +1,5 @@
 import pytest
+from cluster_support import hdfs_folder
 from job_support import WORDS, job, said
 from support import streamkit
 
@@ -23,7 +24,7 @@ def found(folder, spec, version=(3, 9), on_nodes=()):
     [
         (before("import numpy"), "map.py:3: it imports numpy"),
         (before("def later():\n    from yaml import load"), "add PyYAML under requirements:"),
-        (before("import helper", files={"helper.py": "\nimport nowhere"}), "helper.py:2: it imports nowhere"),
+        (before("import helper", files={"helper.py": "x = 1\nimport nowhere"}), "helper.py:2: it imports nowhere"),
         (before("from lib import util", files={"lib/util.py": ""}), "add lib/util.py under files:"),
         (before("import sys\nsys.path.append('lib')\nimport util", files={"lib/util.py": ""}), "add lib/util.py"),
         (before("open('words.txt')", **SIDE), "map.py:3: it names words.txt"),
@@ -99,3 +100,18 @@ def test_a_cluster_run_is_not_refused_for_what_this_machine_lacks(tmp_path):
     job(tmp_path, step={"mapper": "./m", "reducer": "only-on-nodes"}, files={"m": "#!/opt/only/on/nodes\n"})
     check_before_run(JobFile(tmp_path).plan(), here=False)
     assert len(found(tmp_path, {"step": {"mapper": "./m", "reducer": "only-on-nodes"}})) == 2
+
+
+def test_uris_that_cannot_be_looked_at_are_a_warning(tmp_path):
+    done = streamkit("check", job(tmp_path, input="hdfs:///logs"), "--hadoop", tmp_path / "absent")
+    assert "warning: hdfs:///logs could not be checked" in said(done)
+
+
+@pytest.mark.cluster
+def test_missing_input_and_existing_output_are_found_on_hdfs(tmp_path):
+    with hdfs_folder() as path:
+        job(tmp_path, input=[f"hdfs://{path}", f"hdfs://{path}/absent*"], output=f"hdfs://{path}")
+        text = said(streamkit("check", tmp_path, ok=False))
+    assert f"the input hdfs://{path}/absent* does not exist" in text
+    assert f"the output hdfs://{path} already exists" in text
+    assert "2 problems" in text

@@ -81,6 +81,12 @@ def test_a_folder_is_searched_and_one_broken_job_stops_no_other(tmp_path):
     assert "lost/job.yaml:7: the input" in failures["lost/job.yaml"]
 
 
+def test_a_spreadsheets_quotes_in_an_expected_file_are_undone_or_named(tmp_path):
+    data = 'a,b "c" d\n'
+    tested(job(tmp_path, data=data, expected='"a,b"\t1\n"""c"""\t1\n \t\nd\t1\t\n'))
+    assert "only quotes differ" in tested(job(tmp_path, expected='"a"\t2\n"b"\t1\n'), ok=False)
+
+
 def test_finding_no_test_is_a_failure(tmp_path):
     assert "has a test" in tested(job(tmp_path, tests=[]), ok=False)
 
