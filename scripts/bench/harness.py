@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,6 +49,7 @@ class Contender:
     command: str
     tidy: Callable[[bytes], bytes] = bytes.rstrip
     target: float = 0.0  # the ratio of its time over ours that we aim for
+    around: Callable[[], AbstractContextManager[object]] = nullcontext  # untimed set-up and clean-up of each run
 
 
 @dataclass(frozen=True)
@@ -75,12 +77,13 @@ class Bench:
         times: list[float] = []
         while not times or (len(times) < self.repeat and times[0] < 10) or (sum(times) < 2 and len(times) < 15):
             shutil.rmtree(OUT) if OUT.is_dir() else OUT.unlink(missing_ok=True)
-            start = time.perf_counter()
             command = ["bash", "-o", "pipefail", "-c", contender.command]
-            done = subprocess.run(command, cwd=HOME, env=ENV, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-            times.append(time.perf_counter() - start)
-            if done.returncode:
-                sys.exit(f"{contender.command}\nfailed:\n{done.stderr.decode(errors='replace')[-2000:]}")
+            with contender.around():
+                start = time.perf_counter()
+                done = subprocess.run(command, cwd=HOME, env=ENV, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+                times.append(time.perf_counter() - start)
+                if done.returncode:
+                    sys.exit(f"{contender.command}\nfailed:\n{done.stderr.decode(errors='replace')[-2000:]}")
         return statistics.median(times)
 
     def compare(self, title: str, ours: Contender, *peers: Contender) -> None:

@@ -64,7 +64,7 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _interrupt)
     try:
         streamkit(prog_name="streamkit")

@@ -7,6 +7,8 @@ import click
 
 from streamkit.cli import options
 from streamkit.cli.running import run_job
+from streamkit.plan.model import Plan
+from streamkit.plan.result import Observer, Result
 
 
 @click.command("run-local", cls=options.JobCommand)
@@ -37,15 +39,13 @@ def command(
     """
     options.load_emulator()
     from streamkit import local
+    from streamkit.plan.preflight import check_before_run
 
     chosen = local.Options(memory=memory, overwrite=overwrite)
     chosen = chosen._replace(workers=workers or chosen.workers)
-    run_job(
-        lambda plan, observer: local.run(plan, chosen, observer),
-        options.JobArguments(**job),
-        output,
-        as_json,
-        report,
-        logs,
-        quiet,
-    )
+
+    def runner(plan: Plan, observer: Observer) -> Result:
+        check_before_run(plan)
+        return local.run(plan, chosen, observer)
+
+    run_job(runner, options.JobArguments(**job), output, as_json, report, logs, quiet)

@@ -1,5 +1,7 @@
 """The compression codecs, which Hadoop picks by a file's suffix and never by its content."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import BinaryIO, Protocol
 

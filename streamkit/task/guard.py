@@ -6,12 +6,17 @@ import io
 import os
 import sys
 
+from .context import under_hadoop
 from .errors import TaskError
 
 INPUT_VARIABLE = "STREAMKIT_INPUT"
 
 _records: int | None = None
 claimed_late = False
+
+if under_hadoop():
+    # Hadoop ships files as links. Python follows the script's, and so misses the modules that were shipped beside it.
+    sys.path.append(os.getcwd())
 
 
 def claim_stdout(early: bool = False) -> int:

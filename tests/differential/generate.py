@@ -61,7 +61,9 @@ class Job:
 
     def small_splits(self, lines):
         if self.chance(0.4):
-            self.settings["fs.local.block.size"] = max(4, sum(len(line) + 1 for line in lines) // self.rng.randint(2, 6))
+            self.settings["fs.local.block.size"] = max(
+                4, sum(len(line) + 1 for line in lines) // self.rng.randint(2, 6)
+            )
 
     def shuffle(self):
         separator = self.rng.choice(SEPARATORS)
@@ -76,7 +78,9 @@ class Job:
         self.options["-reducer"] = self.rng.choice(["env LC_ALL=C sort", "wc -l", "env LC_ALL=C sort -ru"])
         if "stream.reduce.input.field.separator" not in self.settings:
             self.maybe(0.3, "-combiner", LIB + "IdentityReducer")
-        lines = [separator.encode().join(self.word() for _ in range(self.rng.randint(1, 4))) for _ in range(self.count())]
+        lines = [
+            separator.encode().join(self.word() for _ in range(self.rng.randint(1, 4))) for _ in range(self.count())
+        ]
         if separator == "\t" and self.chance(0.6):
             self.settings = {}
             self.maybe(0.3, "-combiner", "cat")
@@ -86,7 +90,9 @@ class Job:
 
     def number(self, style):
         rng = self.rng
-        whole = rng.choice([rng.randrange(10), rng.randrange(1000), rng.randrange(10**25 if style == "long" else 10**9)])
+        whole = rng.choice(
+            [rng.randrange(10), rng.randrange(1000), rng.randrange(10**25 if style == "long" else 10**9)]
+        )
         sign = rng.choice(["", "", "-"])
         if style == "padded":
             return f"{whole % 1000:0{rng.randint(1, 5)}}"

@@ -11,6 +11,7 @@ from streamkit.local.columns import Slices, find_all
 from streamkit.local.formats import splits, text
 from streamkit.local.formats.binary import batched
 from streamkit.local.formats.splits import Piece, Split
+from streamkit.local.formats.text import NO_LIMIT
 from streamkit.local.records import LONG, TEXT, Records
 from streamkit.plan.settings import INPUT_FORMAT, LIB, MAPRED, STREAMING, Settings
 
@@ -19,7 +20,6 @@ N_LINE, COMBINE = LIB + "NLineInputFormat", LIB + "CombineTextInputFormat"
 SEQUENCE, SEQUENCE_AS_TEXT = MAPRED + "SequenceFileInputFormat", MAPRED + "SequenceFileAsTextInputFormat"
 STREAM, XML_READER = STREAMING + "StreamInputFormat", STREAMING + "StreamXmlRecordReader"
 MAX_SPLITS = 1_000_000
-NO_LIMIT = (1 << 31) - 1
 
 
 class InputFormat:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +16,7 @@ from streamkit.plan import codecs
 from streamkit.task.lines import BOM, MAX_LINE, unix_ends
 
 CHUNK = 1 << 20
+NO_LIMIT = (1 << 31) - 1
 
 
 def _next_record(stream: BinaryIO, position: int, delimiter: bytes) -> int:
@@ -28,16 +30,21 @@ def _next_record(stream: BinaryIO, position: int, delimiter: bytes) -> int:
     return position
 
 
-def _owned(piece: Piece, delimiter: bytes) -> tuple[int, Iterator[bytes]]:
-    """Return where a piece's first record starts, and its records' bytes.
+def _owned(piece: Piece, delimiter: bytes, max_length: int = NO_LIMIT) -> list[tuple[int, Iterator[bytes]]]:
+    """Return the stretches of a piece's records, each with its offset.
 
     It owns the records that start after its own start and no later than its end; the first owns offset 0 too.
     """
     if suffix := codecs.suffix_of_file(piece.path.name):
-        return 0, whole_file(piece.path, suffix)
+        return [(0, whole_file(piece.path, suffix))]
     with piece.path.open("rb", buffering=0) as stream:
         start = piece.start and _next_record(stream, piece.start, delimiter)
-        return start, read_range(piece.path, start, _next_record(stream, piece.start + piece.length, delimiter))
+        border = piece.start + piece.length
+        cuts = [start, _next_record(stream, border, delimiter)]
+        # Hadoop gives up on an overlong line at the border, and takes what follows for a record of its own.
+        if max_length <= piece.length and _next_record(stream, border - max_length, delimiter) > border:
+            cuts = [min(start, border), border, cuts[1]]
+    return [(low, read_range(piece.path, low, high)) for low, high in pairwise(cuts)]
 
 
 def whole_file(path: Path, suffix: str) -> Iterator[bytes]:
@@ -62,7 +69,7 @@ def _without_bom(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def stream(piece: Piece) -> Iterator[bytes]:
     """Yield a piece's lines as a mapper reads them by default, in chunks that may end anywhere."""
-    start, chunks = _owned(piece, b"")
+    ((start, chunks),) = _owned(piece, b"")
     last = b"\n"
     for last in filter(None, unix_ends(chunks if start else _without_bom(chunks))):
         yield last
@@ -108,7 +115,11 @@ def _blocks(chunks: Iterable[bytes], delimiter: bytes) -> Iterator[tuple[bytes, 
 
 def records(piece: Piece, delimiter: bytes, max_length: int) -> Iterator[tuple[Ints, Slices]]:
     """Yield the byte offsets and the contents of a piece's records."""
-    offset, chunks = _owned(piece, delimiter)
+    for offset, chunks in _owned(piece, delimiter, max_length):
+        yield from _records(offset, chunks, delimiter, max_length)
+
+
+def _records(offset: int, chunks: Iterable[bytes], delimiter: bytes, max_length: int) -> Iterator[tuple[Ints, Slices]]:
     for block, ends, nexts in _blocks(chunks, delimiter):
         starts = np.concatenate([[0], nexts[:-1]])
         offsets = starts + offset
@@ -129,5 +140,6 @@ def by_lines(files: list[Path], count: int) -> Iterator[Split]:
         for offsets, _ in records(Piece(path, 0, size), b"", size + 1):
             borders += offsets[-seen % count :: count].tolist()
             seen += len(offsets)
+        borders = borders or [0] * bool(size)  # a byte order mark alone is a line here, though not a record
         for start, end in zip(borders, [*borders[1:], size]):
             yield (Piece(path, max(start - 1, 0), end - max(start, 1)),)

@@ -1,0 +1,124 @@
+"""The shuffle against `sorted`, with budgets so small that it spills and merges in several passes."""
+
+import random
+from contextlib import closing
+from fractions import Fraction
+from functools import reduce
+from itertools import groupby, pairwise
+from operator import itemgetter
+from unittest import mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streamkit.local import Options
+from streamkit.local.columns import Strings
+from streamkit.local.records import TEXT, Records, parse
+from streamkit.local.shuffle import comparators, merge, ordering, partitioners
+from streamkit.local.shuffle.exchange import Shuffle
+from streamkit.plan.keyspecs import parse_specs
+
+pieces = st.sampled_from([b"", b"a", b"\0", b"\xff", b"\t", b"b", b"a-long-shared-prefix/"])
+some_keys = st.lists(st.lists(pieces, max_size=6).map(b"".join) | st.binary(max_size=12), min_size=1, max_size=30)
+
+
+def java_hash(key):
+    return reduce(lambda h, byte: (31 * h + (byte ^ 128) - 128) & 0xFFFFFFFF, key, 1)
+
+
+@given(some_keys, st.sampled_from([1, 20]), st.sampled_from([b"", b"x" * 37]))
+def test_the_sort_is_stable_and_marks_each_new_key(keys, copies, prefix):
+    keys = [prefix + key for key in keys] * copies
+    rows, firsts = ordering.sort_bytes(Strings.of(keys).slices)
+    assert rows.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
+    assert firsts.tolist() == [True] + [a != b for a, b in pairwise(sorted(keys))]
+
+
+@given(some_keys)
+def test_the_hash_is_javas(keys):
+    keys.append(bytes(range(256)) * 70)
+    assert partitioners.natural(TEXT)(Strings.of(keys).slices).tolist() == list(map(java_hash, keys))
+
+
+@given(
+    st.lists(st.text("a,:\t\0", max_size=8), min_size=1), st.sampled_from(["\t", ",", "::", ",:"]), st.integers(1, 3)
+)
+def test_a_line_is_cut_at_its_nth_separator(lines, separator, count):
+    records = parse("".join(line + "\n" for line in lines).encode(), separator.encode(), count)
+    fields = [line.split(separator, count) for line in lines]
+    assert records.keys.tolist() == [separator.join(row[:count]).encode() for row in fields]
+    assert records.values.tolist() == ["".join(row[count:]).encode() for row in fields]
+
+
+@given(st.lists(st.from_regex(r"-?(0|[1-9][0-9]{0,21})(\.[0-9]{1,3})?", fullmatch=True), min_size=1, max_size=20))
+def test_numbers_sort_by_value(texts):
+    sort = comparators.by_fields(parse_specs("-n")[0], b"\t")
+    rows = sort(Strings.of([text.encode() for text in texts]).slices).rows
+    assert rows.tolist() == sorted(range(len(texts)), key=lambda row: Fraction(texts[row]))
+
+
+@given(st.lists(st.from_regex(r"-?[0-9]{1,3}(\.[0-9]{1,2})?", fullmatch=True), min_size=1, max_size=9))
+def test_the_order_of_numbers_does_not_depend_on_what_else_is_in_the_batch(texts):
+    """The merge relies on it, and a word in the batch takes all of it off the vectorised path."""
+    sort = comparators.by_fields(parse_specs("-n")[0], b"\t")
+    alone, mixed = (sort(Strings.of([t.encode() for t in batch]).slices).rows for batch in (texts, [*texts, "word"]))
+    assert alone.tolist() == [row for row in mixed.tolist() if row < len(texts)]
+
+
+def shuffled(tmp_path, batches, partitions, **options):
+    shuffle = Shuffle(
+        ordering.sort_bytes, partitioners.natural(TEXT), partitions, Options(**options), tmp_path / "spill"
+    )
+    with closing(shuffle.store):
+        for task, batch in enumerate(batches):
+            shuffle.put(task, [Records.of(*zip(*batch))])
+        found = [
+            [
+                row
+                for batch, firsts in shuffle.take(n)
+                for row in zip(batch.keys.tolist(), batch.values.tolist(), firsts)
+            ]
+            for n in range(partitions)
+        ]
+    return found, shuffle.store.spilled
+
+
+SHAPES = {
+    "random": lambda rng, n: rng.randbytes(rng.randrange(12)),
+    "repeated": lambda rng, n: b"http://example.com/%d" % rng.randrange(300),
+    "one hot key": lambda rng, n: b"hot" if rng.random() < 0.9 else rng.randbytes(3),
+    "all equal": lambda rng, n: b"",
+    "sorted": lambda rng, n: b"%08d" % n,
+    "long": lambda rng, n: b"k" * rng.choice([5] * 50 + [30_000]) + rng.randbytes(1),
+}
+
+
+@pytest.mark.parametrize("partitions", [1, 3])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_spilling_and_merging_give_the_same_sorted_partitions(tmp_path, shape, partitions):
+    rng = random.Random(1)
+    pairs = [(SHAPES[shape](rng, n), b"%d" % n) for n in range(20_000)]
+    batches = [pairs[start : start + 700] for start in range(0, len(pairs), 700)]
+    in_memory, spilled = shuffled(tmp_path, batches, partitions)
+    assert not spilled
+    with mock.patch.object(merge, "CHUNK", 40_000):
+        on_disk, spilled = shuffled(tmp_path, batches, partitions, memory=1)
+    assert spilled and on_disk == in_memory
+    hashes = {key: java_hash(key) & 0x7FFFFFFF for key in dict(pairs)} if partitions > 1 else {}
+    for number, rows in enumerate(on_disk):
+        expected = sorted(pair for pair in pairs if hashes.get(pair[0], 0) % partitions == number)
+        assert [row[0] for row in rows] == [pair[0] for pair in expected]
+        assert sorted(row[:2] for row in rows) == expected
+        assert [row[0] for row in rows if row[2]] == [key for key, _ in groupby(expected, itemgetter(0))]
+
+
+@pytest.mark.parametrize("count", [3, 4, 5, 100])
+def test_values_come_neither_in_input_order_nor_sorted(tmp_path, count):
+    values = [b"%03d" % n for n in range(count)]
+    orders = [
+        [row[1] for row in shuffled(tmp_path, [[(b"k", value) for value in values]], 1, seed=seed)[0][0]]
+        for seed in (0, 0, 1, 2, 3)
+    ]
+    assert orders[0] == orders[1] and orders[0] not in (values, values[::-1])
+    assert len(set(map(tuple, orders))) > 1 and all(sorted(order) == values for order in orders)

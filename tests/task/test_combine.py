@@ -1,0 +1,45 @@
+from collections import defaultdict
+from unittest import mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from streamkit.task import combine, keys
+
+KEYS = ["a", "b", "", 1, 1.0, True, 0, False, 2, 2.0, (1, "a"), (True, "a"), b"a", None]
+
+
+def reduced(pairs, fold):
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[keys.encode(key)].append(value)
+    return {key: fold(found) for key, found in groups.items()}
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(KEYS) | st.sampled_from("ab"), st.integers() | st.just(0.0)), max_size=60),
+    st.sampled_from([1, 500, 2000, combine.BUDGET]),
+    st.sampled_from([max, sum]),
+)
+def test_a_result_does_not_depend_on_combining(pairs, budget, fold):
+    pairs = [(key, value % 1000) for key, value in pairs]
+    with mock.patch.multiple(combine, BUDGET=budget, STRIDE=4):
+        assert reduced(combine.combined(pairs, fold), fold) == reduced(pairs, fold)
+
+
+def test_a_value_that_is_changed_after_it_is_yielded_is_kept_as_it_was():
+    def pairs():
+        row = {}
+        for row["n"] in range(3):
+            yield "k", row
+
+    assert list(combine.combined(pairs(), lambda rows: [row["n"] for row in rows])) == [("k", [0, 1, 2])]
+
+
+@pytest.mark.parametrize("fold", [sum, max])
+def test_distinct_keys_are_passed_on_before_the_input_ends(fold):
+    source = iter(range(1_000_000))
+    with mock.patch.object(combine, "BUDGET", 1 << 20):
+        next(combine.combined(((str(n), 1) for n in source), fold))
+    assert next(source) < 50_000
