@@ -11,13 +11,13 @@ from typing import Any
 import msgspec
 
 from streamkit.errors import StreamkitError
-from streamkit.mesh import bodies, rows
+from streamkit.mesh import bodies
 from streamkit.mesh.config import TOKEN_VARIABLE
 from streamkit.mesh.errors import Refusal, log
 from streamkit.mesh.parameters import EMPTY, Parameter, convert, describe
 from streamkit.mesh.routes import Call, Template
 from streamkit.mesh.rows import Row
-from streamkit.mesh.shares import BAD_JSON, Share
+from streamkit.mesh.shares import BAD_JSON, Builder, Share
 from streamkit.plan import inputs
 from streamkit.plan.jobfile import JobFile
 from streamkit.plan.result import Counters, add_counters
@@ -44,14 +44,15 @@ class JobMapper:
     async def map(self, call: Call) -> Share:
         return await self._run(call, "map")
 
-    async def reduce(self, call: Call, shares: list[Share]) -> bytes:
-        """Return the job's output as JSON rows."""
+    async def reduce(self, call: Call, shares: list[Share]) -> Share:
+        """Return the job's output as rows."""
         counters: Counters = {}
         for share in shares:
             add_counters(counters, share.counters)
         done = await self._run(call, "reduce", parts=[part for s in shares for part in s.parts], counters=counters)
         text = b"".join(done.parts)
-        return await bodies.sized(len(text), lambda: rows.Writer(call.max_size).add(_rows(text, self._columns)).json())
+        builder = Builder(call.query, call.max_size)
+        return await bodies.sized(10 * len(text), lambda: builder.add(_rows(text, self._columns)).share())
 
     async def _run(self, call: Call, side: str, **more: Any) -> Share:
         params = {name: str(value) for name, value in call.arguments.items()}

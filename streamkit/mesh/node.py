@@ -106,6 +106,8 @@ class Node:
                 return await self._reduce(call, found)
         except TimeoutError:
             raise Refusal(504, "the reduce step did not end before the deadline") from None
+        except (*shares.BAD_JSON, ArithmeticError) as error:  # rows that were only skimmed on arrival
+            raise Refusal(502, f"the nodes' rows cannot be merged: {error}") from None
 
     async def _scatter(self, call: Call, peers: Mapping[str, str], query_string: bytes) -> list[gather.Outcome]:
         own = partial(gather.attempt, self.config.name, partial(self._map, call), call.deadline)
@@ -120,14 +122,13 @@ class Node:
         mapper, wanted = call.route.mapper, call.query
         before = [] if mapper.takes_previous else call.previous
         if isinstance(mapper, JobMapper):
-            data = await mapper.reduce(call, found)
-            found = [await bodies.sized(len(data), partial(shares.of_rows, data, wanted))]
+            found = [await mapper.reduce(call, found)]
         if wanted.reducer:
-            data = msgspec.json.encode(before)
+            reducer, so_far = self.reducers[wanted.reducer], before
             for share in found:
-                merged, new = rows.decode(data), rows.decode(share.rows)
-                data = await self.reducers[wanted.reducer].rows(call.max_size, merged, new)
+                step = await reducer.share(wanted, call.max_size, so_far, rows.decode(share.rows))
+                so_far = await bodies.sized(step.size, partial(rows.decode, step.rows))
             before, wanted = [], wanted._replace(reducer="")
-            found = [await bodies.sized(len(data), partial(shares.of_rows, data, wanted))]
+            found = [await bodies.sized(step.size, lambda: shares.Builder(wanted, call.max_size).add(so_far).share())]
         size = sum(share.size for share in found) + 100 * len(before)
         return await bodies.sized(size, partial(shares.merged, found, before, wanted))

@@ -53,6 +53,9 @@ class Query(NamedTuple):
     def keeps_all(self) -> bool:
         return not (self.keys or self.totals or self.sort) and self.limit is None
 
+    def plain(self) -> "Query":
+        return self._replace(keys=[], totals=[], sort=[], limit=None)
+
 
 def parse(text: bytes, parameters: Collection[str] = ()) -> Query:
     """Options match in any case, unless the function has a parameter that is spelled that way."""

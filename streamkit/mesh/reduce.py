@@ -1,16 +1,17 @@
 """The built-in reduce options. Each gives the same result whether or not nodes apply it to their own rows first."""
 
-import decimal
 import math
 import operator
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable
 from decimal import Decimal
+from functools import partial
 from itertools import repeat
 from types import NoneType
 from typing import Any
 
 import msgspec
 
+from streamkit.mesh import sums
 from streamkit.mesh.errors import Refusal
 from streamkit.mesh.query import Query, Total
 from streamkit.mesh.rows import Row
@@ -18,7 +19,7 @@ from streamkit.mesh.rows import Row
 Columns = dict[str, list[Any]]
 
 NUMBERS = {int, float, bool}
-_EXACT = decimal.Context(prec=5000)  # more digits than lie between the largest and the smallest number
+SAMPLE = 200
 _RANKS = {bool: 0, int: 1, float: 1, str: 2, list: 3, dict: 4}
 _WORDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
@@ -37,15 +38,12 @@ def _comparable(value: Any) -> tuple[int, Any]:
     return _RANKS.get(kind, 5), msgspec.json.encode(value, order="sorted") if kind in (list, dict) else value
 
 
-def _group_keys(columns: list[list[Any]]) -> Iterable[Hashable]:
-    safe = [values if _kinds(values) <= {str, int, float} else list(map(_comparable, values)) for values in columns]
-    return safe[0] if len(safe) == 1 else zip(*safe)
-
-
 def _groups(columns: list[list[Any]], size: int) -> tuple[list[int], list[int]]:
     """Return the first row of each row's group, and the first row of each group."""
+    safe = [values if _kinds(values) <= {str, int, float} else list(map(_comparable, values)) for values in columns]
+    keys = safe[0] if len(safe) == 1 else zip(*safe) if safe else repeat(0)
     firsts: dict[Hashable, int] = {}
-    return list(map(firsts.setdefault, _group_keys(columns) if columns else repeat(0), range(size))), [*firsts.values()]
+    return list(map(firsts.setdefault, keys, range(size))), list(firsts.values())
 
 
 def as_columns(rows: list[Row], query: Query, earlier: bool = False) -> Columns:
@@ -55,57 +53,59 @@ def as_columns(rows: list[Row], query: Query, earlier: bool = False) -> Columns:
         values = [1] * len(rows) if total.kind == "count" else column(rows, total.field)
         if earlier:
             values = [row.get(total.long_name, row.get(total.name, value)) for row, value in zip(rows, values)]
-        if total.kind in ("sum", "count"):
-            if odd := _kinds(values) - NUMBERS:
-                cause = f'cannot add up "{total.field or total.name}": it holds {min(map(_WORDS.__getitem__, odd))}'
-                raise Refusal(400, cause, "have the function return it as a number")
-            values = _exact(values)
         columns[total.name] = values
     return columns
 
 
-def _exact(numbers: list[Any]) -> list[Any]:
-    """Take floats as the decimals that JSON shows. Then sums do not depend on order, and 0.1 + 0.2 is 0.3."""
-    if float not in _kinds(numbers):
-        return numbers
-    return [Decimal(repr(number)) if type(number) is float else number for number in numbers]
-
-
 def received(columns: Columns, query: Query) -> Columns:
-    """Check another node's subtotals, in which decimals are text."""
+    """Check another node's subtotals, in which sums too fine for a float are text."""
     if list(columns) != query.columns or len(set(map(len, columns.values()))) != 1:
         raise ValueError("the columns are not those asked for")
     for name in (total.name for total in query.totals if total.kind in ("sum", "count")):
-        if not _kinds(columns[name]) <= {int}:
-            columns[name] = [Decimal(n) if type(n) is str else n for n in columns[name]]
-            if not all(type(n) in (int, NoneType) or (type(n) is Decimal and n.is_finite()) for n in columns[name]):
+        if not _kinds(columns[name]) <= NUMBERS:
+            columns[name] = msgspec.convert(columns[name], list[Decimal | None])
+            if not all(number.is_finite() for number in filter(None, columns[name])):
                 raise ValueError("a sum is not a number")
     return columns
 
 
-def folded(columns: Columns, query: Query) -> Columns:
+def folded(columns: Columns, query: Query, last: bool) -> Columns:
     """Merge the groups that have equal keys, in the order of their first appearance."""
-    size = len(columns[query.totals[0].name])
-    groups, firsts = _groups([columns[key] for key in query.keys], size)
+    kinds = {total: set(map(type, columns[total.name])) for total in query.totals}
+    for total in query.totals:
+        _check(total, kinds[total] - {NoneType})
+    keys, size = [columns[key] for key in query.keys], len(columns[query.totals[0].name])
+    if not last and any(map(_all_differ, keys)):
+        return columns
+    groups, firsts = _groups(keys, size)
     result = {key: list(map(columns[key].__getitem__, firsts)) for key in query.keys}
     for total in query.totals:
-        fold = _extremes if total.kind in ("min", "max") else _sums
-        result[total.name] = list(map(fold(groups, columns[total.name], total).__getitem__, firsts))
+        if total.kind in ("min", "max"):
+            result[total.name] = list(map(_extremes(groups, columns[total.name], total).__getitem__, firsts))
+        else:
+            result[total.name] = sums.by_group(groups, columns[total.name], kinds[total], firsts)
     return result
 
 
-def _sums(groups: list[int], values: list[Any], total: Total) -> list[Any]:
-    sums: list[Any] = [None] * len(groups)
-    with decimal.localcontext(_EXACT):
-        for group, value in zip(groups, values):
-            if value is not None:
-                sums[group] = value + (0 if sums[group] is None else sums[group])
-    return sums
+def _all_differ(keys: list[Any]) -> bool:
+    """Then a node gains nothing by merging its own rows. Repeats usually show early."""
+    try:
+        return len(set(keys[:SAMPLE])) == SAMPLE and len(set(keys)) == len(keys)
+    except TypeError:
+        return False
+
+
+def _check(total: Total, kinds: set[type]) -> None:
+    if total.kind in ("min", "max"):
+        if not (kinds <= NUMBERS or kinds == {str}):
+            cause = f'cannot find the {total.kind} of "{total.field}": it is neither all numbers nor all text'
+            raise Refusal(400, cause)
+    elif odd := kinds - NUMBERS - {Decimal}:
+        cause = f'cannot add up "{total.field or total.name}": it holds {min(map(_WORDS.__getitem__, odd))}'
+        raise Refusal(400, cause, "have the function return it as a number")
 
 
 def _extremes(groups: list[int], values: list[Any], total: Total) -> list[Any]:
-    if not ((kinds := _kinds(values)) <= NUMBERS or kinds == {str}):
-        raise Refusal(400, f'cannot find the {total.kind} of "{total.field}": it is neither all numbers nor all text')
     best: list[Any] = [None] * len(groups)
     beats = operator.lt if total.kind == "min" else operator.gt
     for group, value in zip(groups, values):
@@ -114,18 +114,30 @@ def _extremes(groups: list[int], values: list[Any], total: Total) -> list[Any]:
     return best
 
 
-def as_rows(columns: Columns, query: Query) -> list[Row]:
+def rounded(columns: Columns, query: Query) -> Columns:
+    """Turn exact sums into floats. With no keys there is one row, even of no rows."""
     if not query.keys and not columns[query.totals[0].name]:
-        return [{total.name: 0 if total.kind == "count" else None for total in query.totals}]
-    rows: list[Row] = [{} for _ in columns[query.totals[0].name]]
-    for name, values in columns.items():
-        if Decimal in _kinds(values):
-            values = [float(value) if type(value) is Decimal else value for value in values]
-            if math.inf in values or -math.inf in values:
-                raise Refusal(400, f'the sum of "{name}" is too large for a number')
-        for row, value in zip(rows, values):
-            row[name] = value
-    return rows
+        return {total.name: [0 if total.kind == "count" else None] for total in query.totals}
+    for name in (total.name for total in query.totals):
+        if not isinstance(next((value for value in columns[name] if value is not None), None), Decimal):
+            continue
+        columns[name] = [None if value is None else float(value) for value in columns[name]]
+        if math.inf in columns[name] or -math.inf in columns[name]:
+            raise Refusal(400, f'the sum of "{name}" is too large for a number')
+    return columns
+
+
+def as_json(columns: Columns, query: Query) -> bytes:
+    """Sort, cut and encode rows that are held as columns."""
+    if query.sort or query.limit is not None:
+        kept = _order(columns.__getitem__, len(columns[query.totals[0].name]), query)
+        columns = {name: list(map(values.__getitem__, kept)) for name, values in columns.items()}
+    names = {f"f{number}": name for number, name in enumerate(columns)}
+    try:
+        row = msgspec.defstruct("Row", list(names), rename=names, gc=False)  # several times faster than a dict
+    except ValueError:  # a name that needs escaping
+        return msgspec.json.encode([dict(zip(columns, values)) for values in zip(*columns.values())])
+    return msgspec.json.encode(list(map(row, *columns.values())))
 
 
 def distinct(rows: list[Row], keys: list[str]) -> list[Row]:
@@ -133,13 +145,16 @@ def distinct(rows: list[Row], keys: list[str]) -> list[Row]:
 
 
 def ordered(rows: list[Row], query: Query) -> list[Row]:
+    return list(map(rows.__getitem__, _order(partial(column, rows), len(rows), query)))
+
+
+def _order(values_of: Callable[[str], list[Any]], size: int, query: Query) -> list[int]:
     """Sort and cut. Ties keep their order, and rows that lack the field come last in either direction."""
+    order = list(range(size))
     for field, descending in reversed(query.sort):
-        values = column(rows, field)
-        present = [index for index, value in enumerate(values) if value is not None]
-        absent = [row for row, value in zip(rows, values) if value is None] if len(present) < len(rows) else []
+        values = values_of(field)
+        present, absent = [n for n in order if values[n] is not None], [n for n in order if values[n] is None]
         if not ((kinds := _kinds(values)) <= {int, float} or kinds == {str}):
             values = list(map(_comparable, values))
-        present.sort(key=values.__getitem__, reverse=descending)
-        rows = [*map(rows.__getitem__, present), *absent]
-    return rows[: query.limit]
+        order = sorted(present, key=values.__getitem__, reverse=descending) + absent
+    return order[: query.limit]

@@ -98,12 +98,12 @@ class Function:
         # Threads cannot be stopped. With a pool each, a function that hangs starves no other.
         self._threads = ThreadPoolExecutor(THREADS, "streamkit-mesh")
 
-    async def rows(self, limit: int, /, *positional: Any, **named: Any) -> bytes:
-        writer = rows.Writer(limit)
+    async def share(self, query: Query, limit: int, /, *positional: Any, **named: Any) -> Share:
+        builder = shares.Builder(query, limit)
 
         def keep(result: Any) -> None:
             # A reducer that returns nothing has changed its first argument.
-            writer.add(positional[0] if result is None and self._is_reducer else result)
+            builder.add(positional[0] if result is None and self._is_reducer else result)
 
         def start() -> Any:
             with users_code(self._what):
@@ -118,11 +118,16 @@ class Function:
             with users_code(self._what):
                 result = await pending if inspect.isawaitable(pending) else pending
                 if isinstance(result, AsyncIterable):
+                    batch = []
                     async for row in result:
-                        writer.add([row])
+                        batch.append(row)
+                        if len(batch) == rows.BATCH:
+                            builder.add(batch)
+                            batch = []
+                    builder.add(batch)
                 else:
                     keep(result)
-        return writer.json()
+        return await bodies.sized(builder.size, builder.share)
 
 
 class FunctionMapper:
@@ -140,5 +145,4 @@ class FunctionMapper:
     async def map(self, call: Call) -> Share:
         named = call.arguments | ({PREVIOUS: call.previous} if self.takes_previous else {})
         positional = [named.pop(name, default) for name, default in self._positional.items()]
-        data = await self._function.rows(call.max_size, *positional, **named)
-        return await bodies.sized(len(data), lambda: shares.of_rows(data, call.query))
+        return await self._function.share(call.query, call.max_size, *positional, **named)

@@ -2,19 +2,20 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import PurePath
 from typing import Any
 
 import msgspec
 
-from streamkit.mesh.bodies import too_large
 from streamkit.mesh.errors import Refusal
 
 Row = dict[str, Any]
 BATCH = 2000
+_NULL, _PRIVATE = re.compile(b"null"), re.compile(b'_(?<="_)')  # both faster than `in`
 
 
 def _fields(item: Any) -> Row | None:
@@ -75,45 +76,55 @@ def _row(item: Any) -> Row:
     return {"value": item} if fields is None else fields
 
 
-def _items(result: Any) -> Iterator[Any]:
+def batches(result: Any) -> Iterator[list[Any]]:
+    """Yield a result's rows as lists of dicts or of dataclasses; short ones, so that an endless result can be cut."""
     if hasattr(result, "to_pylist"):  # Arrow
         result = result.to_pylist()
     elif hasattr(result, "to_dicts"):  # Polars
         result = result.to_dicts()
     elif hasattr(result, "iterrows"):  # pandas, which would iterate over the columns' names
         result = result.to_dict("records")
-    if isinstance(result, Iterable) and not isinstance(result, (str, bytes)) and _fields(result) is None:
-        return iter(result)
-    return iter(() if result is None else [result])
+    several = type(result) is list or (
+        isinstance(result, Iterable) and not isinstance(result, (str, bytes)) and _fields(result) is None
+    )
+    items = iter(result if several else () if result is None else [result])
+    while batch := list(islice(items, BATCH)):
+        kinds = set(map(type, batch))
+        yield batch if kinds == {dict} or all(map(dataclasses.is_dataclass, kinds)) else list(map(_row, batch))
 
 
-class Writer:
-    """Collects rows as JSON, up to a size, so that an endless generator ends."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit, self._size, self._pieces = limit, 0, list[bytes]()
-
-    def add(self, result: Any) -> "Writer":
-        items = _items(result)
-        while batch := list(islice(items, BATCH)):
-            if not all(kind is dict or dataclasses.is_dataclass(kind) for kind in set(map(type, batch))):
-                batch = list(map(_row, batch))
-            data = _encode(batch)
-            if b'"_' in data:
-                data = _encode(_public(batch))
-            if b"null" in data:
-                _refuse_infinity(map(_row, batch))
-            self._pieces.append(data[1:-1])
-            self._size += len(data)
-            if self._size > self._limit:
-                raise too_large("the function's result", self._limit, 500)
-        return self
-
-    def json(self) -> bytes:
-        return b"[%b]" % b",".join(self._pieces)
+def as_dicts(batch: list[Any]) -> list[Row]:
+    """Return rows whose keys, if not yet their values, are as JSON has them."""
+    if type(batch[0]) is dict and set(map(type, batch[0])) <= {str}:
+        return batch
+    return decode(encode(batch))
 
 
-def _refuse_infinity(rows: Iterable[Row]) -> None:
-    """JSON has null for it. That suits NaN, which marks a missing number, but would hide the largest one."""
-    for name in (name for row in rows for name, value in row.items() if isinstance(value, float) and math.isinf(value)):
-        raise Refusal(500, f'the field "{name}" is infinite, which JSON cannot say')
+def as_json_values(values: list[Any], field: str) -> tuple[list[Any], int]:
+    """Return a field's values as another node would read them, and roughly their size. Most are so already."""
+    kinds = set(map(type, values))
+    if kinds == {str}:
+        return values, len("".join(values).encode()) + len(values)
+    if kinds == {int} or (kinds == {float} and math.isfinite(sum(values))):
+        return values, 8 * len(values)
+    data = encode(values, field)
+    return msgspec.json.decode(data), len(data)
+
+
+def encode(items: list[Any], field: str | None = None) -> bytes:
+    """Encode rows, or the values of one `field`."""
+    data = _encode(items)
+    if _PRIVATE.search(data):
+        data = _encode(_public(items))
+    # JSON has only null for both. That suits NaN, which marks a missing number, but would hide the largest one.
+    if _NULL.search(data):
+        pairs = chain.from_iterable(map(dict.items, map(_row, items))) if field is None else zip(repeat(field), items)
+        for name in (name for name, value in pairs if isinstance(value, float) and math.isinf(value)):
+            raise Refusal(500, f'the field "{name}" is infinite, which JSON cannot say')
+    return data
+
+
+def joined(lists: Iterable[bytes | msgspec.Raw]) -> bytes:
+    """Join JSON lists, none of which is empty, without reading them."""
+    pieces = [piece for data in lists for piece in (b",", memoryview(data)[1:-1])]
+    return b"".join([b"[", *pieces[1:], b"]"])

@@ -1,12 +1,15 @@
 """A node's share of an answer: how it is made from rows, checked on arrival, and merged with the others."""
 
+import functools
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
+from operator import iadd
 from typing import Any
 
 import msgspec
 
 from streamkit.mesh import reduce, rows
+from streamkit.mesh.bodies import too_large
 from streamkit.mesh.errors import Refusal, unknown
 from streamkit.mesh.query import Query
 from streamkit.mesh.reduce import Columns
@@ -14,6 +17,7 @@ from streamkit.mesh.rows import Row
 from streamkit.plan.result import Counters
 
 BAD_JSON = (ValueError, msgspec.DecodeError, RecursionError)
+NO_ROWS = msgspec.Raw(b"[]")
 
 
 class Share(msgspec.Struct, omit_defaults=True):
@@ -23,7 +27,7 @@ class Share(msgspec.Struct, omit_defaults=True):
     node: str = ""
     instance: str = ""
     size: int = 0  # in bytes, roughly
-    rows: msgspec.Raw = msgspec.Raw(b"[]")
+    rows: msgspec.Raw = NO_ROWS
     columns: Columns = {}
     fields: list[str] = []  # of the first row, and any other that the query names and some row has
     parts: list[bytes] = []
@@ -37,33 +41,63 @@ class Earlier(msgspec.Struct):
     nodes: list[dict[str, Any]] = []
 
 
-def of_rows(data: bytes, query: Query) -> Share:
-    """Reduce one node's rows as far as is safe."""
-    if query.keeps_all or query.reducer:
-        return Share(rows.count(data), size=len(data), rows=msgspec.Raw(data))
-    found = rows.decode(data)
-    share = Share(len(found), size=len(data), fields=_fields(found, query))
-    if query.totals:
-        share.columns = reduce.folded(reduce.as_columns(found, query), query)
+class Builder:
+    """Takes one node's rows, up to a size, and reduces them as far as is safe."""
+
+    def __init__(self, query: Query, limit: int) -> None:
+        self._query = query.plain() if query.reducer else query
+        self._limit, self.size, self._count = limit, 0, 0
+        self._lists: list[bytes] = []
+        self._columns: Columns = {name: [] for name in self._query.columns}
+        self._fields: dict[str, None] = {}
+
+    def add(self, result: Any) -> "Builder":
+        for batch in rows.batches(result):
+            self._count += len(batch)
+            if self._query.totals:
+                self._add_columns(rows.as_dicts(batch))
+            else:
+                self._lists.append(rows.encode(batch))
+                self.size += len(self._lists[-1])
+            if self.size > self._limit:
+                raise too_large("the function's result", self._limit, 500)
+        return self
+
+    def _add_columns(self, batch: list[Row]) -> None:
+        """Totals need only some fields, so the rest are never encoded."""
+        self._fields |= dict.fromkeys(_fields(batch, self._query))
+        for name, values in reduce.as_columns(batch, self._query).items():
+            values, size = rows.as_json_values(values, name)
+            self._columns[name] += values
+            self.size += size
+
+    def share(self) -> Share:
+        query, data = self._query, rows.joined(self._lists)
+        share = Share(self._count, size=self.size, rows=msgspec.Raw(data))
+        if query.totals:
+            share.columns, share.fields = reduce.folded(self._columns, query, last=False), list(self._fields)
+        elif not query.keeps_all:
+            found = rows.decode(data)
+            share.fields, kept = _fields(found, query), reduce.distinct(found, query.keys)
+            # With keys, another node's row may displace one of our best, and so bring the next one into the result.
+            if query.limit is not None and not (query.keys and query.sort):
+                kept = reduce.ordered(kept, query)
+            if len(kept) < len(found):
+                share.rows = msgspec.Raw(msgspec.json.encode(kept))
         return share
-    kept = reduce.distinct(found, query.keys)
-    # With keys, another node's row may displace one of our best, and so bring the next one into the result.
-    if query.limit is not None and not (query.keys and query.sort):
-        kept = reduce.ordered(kept, query)
-    share.rows = msgspec.Raw(data if len(kept) == len(found) else msgspec.json.encode(kept))
-    return share
 
 
 def _fields(found: list[Row], query: Query) -> list[str]:
     named = (field for field in query.needed if any(field in row for row in found))
-    return [*islice(found[0], 200), *named] if found else []
+    return [*map(str, islice(found[0], 200)), *named] if found else []
 
 
 def received(data: bytes, query: Query, of_job: bool) -> Share:
     """Decode another node's share. Whatever is wrong with it must show now, while we can say whose it is."""
     try:
         share = msgspec.json.decode(data, type=Share)
-        rows.count(share.rows)
+        if not rows.count(share.rows):
+            share.rows = NO_ROWS
         if query.totals and not (query.reducer or of_job):
             share.columns = reduce.received(share.columns, query)
     except (*BAD_JSON, ArithmeticError):
@@ -85,15 +119,14 @@ def earlier(body: bytes) -> Earlier:
 def merged(shares: Sequence[Share], before: list[Row], query: Query) -> bytes:
     """Return the result's rows as JSON. `before` are an earlier result's, which come first."""
     if query.keeps_all:
-        lists = (msgspec.json.encode(before), *(bytes(share.rows) for share in shares))
-        return b"[%b]" % b",".join(filter(None, (text[1:-1].strip() for text in lists)))
+        lists = (msgspec.Raw(msgspec.json.encode(before)), *(share.rows for share in shares))
+        return rows.joined(data for data in lists if data != NO_ROWS)
     _check_fields(shares, before, query)
     if query.totals:
         parts = [reduce.as_columns(before, query, earlier=True), *(share.columns for share in shares)]
-        columns = {name: list(chain.from_iterable(part[name] for part in parts)) for name in query.columns}
-        found = reduce.as_rows(reduce.folded(columns, query), query)
-    else:
-        found = reduce.distinct([*before, *(row for share in shares for row in rows.decode(share.rows))], query.keys)
+        columns = {name: functools.reduce(iadd, (part[name] for part in parts)) for name in query.columns}
+        return reduce.as_json(reduce.rounded(reduce.folded(columns, query, last=True), query), query)
+    found = reduce.distinct([*before, *(row for share in shares for row in rows.decode(share.rows))], query.keys)
     return msgspec.json.encode(reduce.ordered(found, query))
 
 

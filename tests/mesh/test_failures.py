@@ -56,6 +56,12 @@ def test_a_broken_node_fails_the_request_unless_partial_is_allowed(three, handle
     assert reason in answer["nodes"][2]["error"]
 
 
+@pytest.mark.parametrize("rows, count", [(b" [ ] ", 3), (b' [ {"Sales": 1} ]\n', 4)])
+def test_spaces_in_a_share_do_not_spoil_the_result(three, rows, count):
+    three.name("x", three.mock(replying(share(rows="ROWS").replace(b'"ROWS"', rows))))
+    assert len(three.a.ask("/BookSales?distributednodes=x").rows) == count
+
+
 def test_a_gzipped_share_is_read(three):
     three.name("x", three.mock(replying(gzip.compress(share()), Content_Encoding="gzip")))
     assert three.a.ask(TOTAL + "x").rows == [{"Sales": 16}]

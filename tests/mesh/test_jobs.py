@@ -10,6 +10,7 @@ from streamkit import local
 from streamkit.errors import StreamkitError
 from streamkit.mesh import halves
 from streamkit.plan.jobfile import JobFile
+from streamkit.plan.result import add_counters
 
 TEXTS = {"a": "to be or not to be\n007 1e5 é\n", "b": "that is the question to ask\n", "c": "be\tquick\r\nbe still"}
 SCRIPTS = {
@@ -57,7 +58,7 @@ def in_halves(folder, *sources):
 
     mapped, counters = [run(f"map{n}", "map", (str(source),)) for n, source in enumerate(sources)], {}
     for share in mapped:
-        halves.add_counters(counters, share["counters"])
+        add_counters(counters, share["counters"])
     done = run("reduce", "reduce", parts=[part for share in mapped for part in share["parts"]], counters=counters)
     return b"".join(done["parts"]), [share["count"] for share in mapped]
 

@@ -15,7 +15,7 @@ from streamkit.mesh.errors import Refusal
 def reduced(options, *nodes, before=()):
     asked, found = query.parse(options.encode()), []
     for rows in nodes:
-        share = shares.of_rows(json.dumps(rows).encode(), asked)
+        share = shares.Builder(asked, 1 << 20).add(rows).share()
         share.node = share.instance = "n"
         found.append(shares.received(msgspec.json.encode(share), asked, False))
     return json.loads(shares.merged(found, list(before), asked))
@@ -38,6 +38,7 @@ A, B = table("k v w", ("x", 1, "p"), ("y", 5, "q"), ("x", 2, "r")), table("k v w
         ("UNION=k&Sum=+v+,", table("k v", ("x", 12), ("y", 5), ("z", 4))),
         ("union=k,w&count&limit=2", table("k w count", ("x", "p", 2), ("y", "q", 1))),
         ("union=k&union=w&count=n&limit=1", table("k w n", ("x", "p", 2))),
+        ("count=%22n%22", [{'"n"': 5}]),
         ("sum=v&max=w&count=true", table("v w count", (21, "s", 5))),
         ("min=v&max=v", table("min_v max_v", (1, 9))),
         ("union=v&sum=v&limit=1", table("v sum_v", (1, 1))),
@@ -123,9 +124,9 @@ def test_a_chained_total_is_found_under_its_longer_name():
 
 
 def test_a_node_sends_only_what_can_matter():
-    data = json.dumps(table("k v", *((n % 2, n) for n in range(1000)))).encode()
+    data = table("k v", *((n % 2, n) for n in range(1000)))
     for options in (b"union=k&sum=v", b"sort=-v&limit=2", b"union=k", b"count"):
-        assert len(msgspec.json.encode(shares.of_rows(data, query.parse(options)))) < 200
+        assert len(msgspec.json.encode(shares.Builder(query.parse(options), 1 << 20).add(data).share())) < 200
 
 
 NUMBER = st.integers(-3, 3) | st.floats(-1e20, 1e20)
@@ -145,3 +146,22 @@ def test_how_rows_are_spread_over_nodes_changes_nothing(nodes, options):
 def test_a_sum_is_rounded_once(nodes):
     exact = sum(Fraction(repr(number)) for numbers in nodes for number in numbers)
     assert reduced("sum=v", *(table("v", *numbers) for numbers in nodes)) == [{"v": float(exact)}]
+
+
+@pytest.mark.parametrize("keys", [3, 600], ids=["repeated-keys", "distinct-keys"])
+@pytest.mark.parametrize(
+    "number",
+    [
+        pytest.param(lambda n: n - 300, id="ints"),
+        pytest.param(lambda n: n * 2**50 + 1, id="ints-past-a-float"),
+        pytest.param(lambda n: (n - 99) / 100, id="cents"),
+        pytest.param(lambda n: n / 100_000, id="finer"),
+        pytest.param(lambda n: (n + 10**15) / 100, id="cents-past-a-float"),
+        pytest.param(lambda n: n / 7, id="endless"),
+    ],
+)
+def test_sums_of_many_rows_are_exact_too(keys, number):
+    rows = table("k v", *((n % keys, number(n)) for n in range(600)))
+    exact = [3 * sum(Fraction(repr(row["v"])) for row in rows[key::keys]) for key in range(keys)]
+    expected = table("k v", *enumerate(map(type(number(1)), exact)))
+    assert repr(reduced("union=k&sum=v", rows, rows, rows)) == repr(expected)

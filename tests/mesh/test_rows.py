@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from streamkit.mesh import rows
+from streamkit.mesh import query, shares
 from streamkit.mesh.errors import Refusal
 
 
@@ -45,8 +45,9 @@ def cursor():
     return database.execute("select 1 as x")
 
 
-def written(result):
-    return json.loads(rows.Writer(1000).add(result).json())
+def written(result, options=b""):
+    asked = query.parse(options)
+    return json.loads(shares.merged([shares.Builder(asked, 1000).add(result).share()], [], asked))
 
 
 Named = namedtuple("Named", "x")
@@ -79,6 +80,7 @@ def test_tables_and_cursors_are_rows():
 )
 def test_a_value_has_a_json_form_in_a_row_or_alone(value, expected):
     assert written(Data(value)) == [{"x": expected}]
+    assert written({"x": value}, b"union=x&count") == [{"x": expected, "count": 1}]
     assert written(value) == [{"value": expected}]
 
 
@@ -91,6 +93,7 @@ def test_private_fields_stay_private_inside_a_row():
 
 
 @pytest.mark.parametrize("row", [{"x": float("inf")}, Data(-np.inf)])
-def test_infinity_does_not_pass_for_a_missing_number(row):
+@pytest.mark.parametrize("options", [b"", b"max=x"])
+def test_infinity_does_not_pass_for_a_missing_number(row, options):
     with pytest.raises(Refusal, match='"x" is infinite'):
-        written([row])
+        written([row], options)
