@@ -38,8 +38,8 @@ def _fields(item: Any) -> Row | None:
 def _plain(item: Any) -> Any:
     if hasattr(item, "tolist"):  # NumPy
         return item.tolist()
-    if hasattr(item, "isoformat"):  # subclasses of datetime, such as pandas'
-        return item.isoformat()
+    if hasattr(item, "isoformat"):  # subclasses of datetime, such as pandas', whose missing time differs from itself
+        return item.isoformat() if item == item else None
     if isinstance(item, PurePath):
         return str(item)
     for kind in (str, int, float):

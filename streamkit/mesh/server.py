@@ -160,7 +160,9 @@ def serve(
         _settle()
         host = f"[{how.host}]" if ":" in how.host else how.host
         ready(name, f"{'https' if how.tls_cert else 'http'}://{host}:{port}")
-        if how.workers > 1:
-            Multiprocess(config, sockets=[listener]).run()
-        else:
-            uvicorn.Server(config).run([listener])
+        under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        alone = partial(uvicorn.Server(config).run, [listener])
+        run = Multiprocess(config, [listener]).run if how.workers > 1 else alone
+        # uvicorn stops gracefully only for SIGINT and SIGTERM, and would swallow an exception from another handler.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if under_nohup else lambda *_: signal.raise_signal(signal.SIGTERM))
+        run()

@@ -106,6 +106,16 @@ def test_without_the_extra_there_is_help_and_what_to_install():
     assert "pip install '.[mesh]'" in run(sys.executable, "-c", code, "serve", "app.py", ok=False).stderr
 
 
+def test_a_hangup_stops_a_node_even_if_a_function_hangs(network):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
+    node = network.start("a")
+    signal.signal(signal.SIGHUP, before)
+    assert node.ask("/sleep?on=a&seconds=600&timeout=0.1").status == 504
+    node.process.send_signal(signal.SIGHUP)
+    assert node.process.wait(60) == -signal.SIGTERM
+    assert "Traceback" not in node.log
+
+
 def alive(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
