@@ -4,6 +4,7 @@ import bz2
 import gzip
 import importlib.util
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from streamkit.plan.jobfile import JobFile
 
 ON_HADOOP = ["run-hadoop", "--hadoop", HADOOP]
 RUNNERS = [pytest.param(["run-local"], id="local"), pytest.param(ON_HADOOP, id="hadoop", marks=pytest.mark.hadoop)]
+ON_CLUSTER = pytest.param(["run-hadoop"], id="cluster", marks=[pytest.mark.cluster, pytest.mark.long])
 A_B_A = [b'"a"\t2', b'"b"\t1']
 
 # Each job's output for TEXT must be that of `mrjob -r local`, byte for byte.
@@ -139,7 +141,7 @@ def test_noise_from_python_c_and_children_goes_to_the_log(runner, tmp_path):
     assert all(noise in log for noise in ("loading...", "python...", "C...", "child..."))
 
 
-@pytest.mark.parametrize("runner", RUNNERS)
+@pytest.mark.parametrize("runner", [*RUNNERS, ON_CLUSTER])
 def test_files_arguments_settings_and_raw_input_reach_the_tasks(runner, tmp_path):
     body = """
         FILES, DIRS, ARCHIVES = ["more/f.txt", "more/f.txt#g"], ["more/"], ["pack.zip#unpacked"]
@@ -159,15 +161,18 @@ def test_files_arguments_settings_and_raw_input_reach_the_tasks(runner, tmp_path
             yield key, next(values)
     """
     data = b"\xef\xbb\xbf\0\r\n\xff"
-    inputs = {"in/a b.x.bin": data, "in/b.x.bin.gz": gzip.compress(data), "in/c.x.bin.bz2": bz2.compress(data)}
+    inputs = {"in/a b[1].x.bin": data, "in/b.x.bin.gz": gzip.compress(data), "in/c.x.bin.bz2": bz2.compress(data)}
     write(tmp_path, {"code/job.py": mrjob(body), "code/more/f.txt": "F", "f.txt": "table", **inputs})
     shutil.make_archive(tmp_path / "code/pack", "zip", tmp_path / "code/more")
     said = ['it\'s "$x"', "", "-n"]
     args = ["--table", "f.txt", "-D", "my.name=given", "--cmdenv", "E=e", *(f"--say={word}" for word in said)]
+    if runner == ["run-hadoop"]:  # the test cluster gives its JVMs Hadoop's jars by an option, not by this variable
+        args += ["--cmdenv", os.path.expandvars("CLASSPATH=$HADOOP_CONF_DIR:$HADOOP_HOME/lib/*")]
     done = streamkit(*runner, "code/job.py", "in", "--", *args, cwd=tmp_path)
-    assert dict(map(json.loads, line.split(b"\t")) for line in output(done)) == {
+    pairs = (map(json.loads, line.split(b"\t")) for line in output(done))
+    assert {key.rpartition(f"{tmp_path}/")[2]: value for key, value in pairs} == {  # run-hadoop uploads its input
         "job": [["F", "F", "F", "F", "table"], ["true", "given", None, "e"], said],
-        **{str(tmp_path / name): [True, data.hex()] for name in inputs},
+        **{name: [True, data.hex()] for name in inputs},
     }
     assert all((tmp_path / name).exists() for name in inputs)
 

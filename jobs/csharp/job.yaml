@@ -4,7 +4,7 @@ input: data/
 output: out/
 files: Chatty.dll
 env:
-  MONO_PATH: .  # Hadoop keeps each shipped file in a folder of its own, so the DLL is not beside the program
+  MONO_PATH: .  # Hadoop may keep each shipped file in a folder of its own, which parts the DLL from the program
 steps:
   - mapper: {command: mono Map.exe, prefix: "@@"}
     reducer: {command: mono Reduce.exe, records: descriptor}

@@ -78,7 +78,7 @@ def _describe(script: Path, args: Sequence[str], base: Path, template: Step) -> 
     )
     said = done.stderr.decode(errors="replace").strip().removeprefix("streamkit: ")
     if done.returncode:
-        raise StreamkitError(f"{script.name}: {said or exit_meaning(done.returncode)}")
+        raise StreamkitError(said or exit_meaning(done.returncode), where=script.name)
     if not done.stdout:
         if {"-h", "--help"} & set(args):
             raise StreamkitError(said, where=script.name, status=0)

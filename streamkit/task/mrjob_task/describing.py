@@ -6,7 +6,6 @@ import json
 import sys
 
 from .. import guard
-from ..errors import TaskError
 from .importing import is_protocol, overrides
 
 TYPE_CHECKING = False
@@ -78,4 +77,4 @@ def _refuse_runner_options(job: Any) -> None:
     for dest, switch, _ in options._parse_raw_args(job.arg_parser, job._cl_args):
         if dest in refused and (switch or job.options.args) and switch != "--no-conf":
             what = f"{switch} is an option of mrjob's runners" if switch else f"{job.options.args[0]} is not an option"
-            raise TaskError(f"{what}\n  fix: {INSTEAD.get(dest, 'leave it out')}")
+            sys.exit(f"{what}\n  fix: {INSTEAD.get(dest, 'leave it out')}")

@@ -41,11 +41,14 @@ def fetch_input() -> list[str]:
 
 
 def _download(uri: str, path: str) -> None:
-    homes = (os.environ.get(name) for name in ("HADOOP_COMMON_HOME", "HADOOP_HOME", "HADOOP_MAPRED_HOME"))
-    folders = [*(os.path.join(home, "bin") for home in homes if home), *os.get_exec_path()]
-    if not (hadoop := shutil.which("hadoop", path=os.pathsep.join(folders))):
-        raise TaskError(f"mapper_raw needs the hadoop command to fetch {uri}\n  fix: set HADOOP_HOME under env:")
-    literal = re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", uri)  # `hadoop fs` takes a glob
+    """Run `hadoop fs -cat` on the task's own Java and CLASSPATH, since a container may have no `hadoop` command."""
+    java = os.path.join(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
+    settings = ["-conf", "job.xml"] if os.path.isfile("job.xml") else []
+    literal = re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", uri)  # it takes a glob
+    argv = [java, "-Xmx128m", "-XX:+UseSerialGC", "org.apache.hadoop.fs.FsShell", *settings, "-cat", literal]
     with open(path, "wb") as copy:
-        if status := subprocess.call([hadoop, "fs", "-cat", literal], stdout=copy):
-            raise TaskError(f"`hadoop fs -cat {uri}` exited with status {status}")
+        if status := subprocess.call(argv, stdout=copy):
+            raise TaskError(
+                f"cannot fetch {uri} for mapper_raw: Hadoop's FsShell exited with status {status}\n"
+                "  fix: set CLASSPATH under env: to what `hadoop classpath` prints on a node, if the log shows a gap"
+            )
