@@ -184,7 +184,7 @@ def kill(site: Site) -> str:
             raise
     application = killer.job.replace("job", "application", 1)
     while True:
-        status = site.yarn(f"look up {application}", "ApplicationCLI", "application", "-status", application)
+        status = site.yarn(f"look up {application}", "ApplicationCLI application", "-status", application)
         states = dict(re.findall(r"(?m)^\s*(State|Final-State) : (\w+)", status))
         if states.get("State") in ("FINISHED", "KILLED", "FAILED"):
             expect(f"the final state of {application}", states.get("Final-State"), "KILLED")

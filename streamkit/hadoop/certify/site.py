@@ -105,8 +105,9 @@ class Site:
         return self.client.run(self.client.fs(*args), doing, self.left())
 
     def yarn(self, doing: str, tool: str, *args: str) -> str:
-        """Run the class behind a `yarn` command."""
-        command = [f"org.apache.hadoop.yarn.client.cli.{tool}", *defines(IMPATIENT | dict(self.options.settings))]
+        """Run a `yarn` command. `tool` is its class, and any word that must come before the settings."""
+        settings = defines(IMPATIENT | dict(self.options.settings))
+        command = [*f"org.apache.hadoop.yarn.client.cli.{tool}".split(), *settings]
         return self.client.run([*command, *args], doing, self.left()).decode(errors="replace")
 
     @cached_property
