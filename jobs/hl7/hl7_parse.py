@@ -27,7 +27,7 @@ def parsed(raw):
 def value(segment, field, component=1):
     """The first repeat of a field's component, unescaped, or "" if the message leaves it out."""
     try:
-        return segment.extract_field(field_num=field, component_num=component)
+        return segment.extract_field(field_num=field, component_num=component).rstrip(" ")
     except IndexError:
         return ""
 

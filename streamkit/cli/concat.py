@@ -29,7 +29,7 @@ def duration(text: str) -> float:
     return durations.duration(text)
 
 
-@click.command("concat", context_settings={"show_default": True})
+@click.command("concat")
 @click.argument("root")
 @click.option(
     "--delta-days", type=click.IntRange(0, 100_000), metavar="N", help="Take the day N days ago.  [default: 3]"
@@ -37,10 +37,31 @@ def duration(text: str) -> float:
 @click.option("--day", type=click.DateTime(["%Y-%m-%d", "%Y/%m/%d"]), metavar="DATE", help="Take this day.")
 @click.option("--all", "sweep", is_flag=True, help="Take every folder up to that day.")
 @click.option("--id-field", default="", metavar="NAME", help="The JSON field that identifies a record, such as uuid.")
-@click.option("--target-size", type=options.size, default="256M", metavar="SIZE", help="Start a new file at this size.")
+@click.option(
+    "--target-size",
+    type=options.size,
+    default="256M",
+    show_default=True,
+    metavar="SIZE",
+    help="Start a new file at this size.",
+)
 @click.option("--gzip", is_flag=True, help="Compress the merged files.")
-@click.option("--min-age", type=duration, default="5m", metavar="TIME", help="Leave younger files for a later run.")
-@click.option("--retention", type=duration, default="7d", metavar="TIME", help="Purge retired sources after this long.")
+@click.option(
+    "--min-age",
+    type=duration,
+    default="5m",
+    show_default=True,
+    metavar="TIME",
+    help="Leave younger files for a later run.",
+)
+@click.option(
+    "--retention",
+    type=duration,
+    default="7d",
+    show_default=True,
+    metavar="TIME",
+    help="Purge retired sources after this long.",
+)
 @click.option("--dry-run", is_flag=True, help="Show what would be merged, and change nothing.")
 @click.option("--verify", is_flag=True, help="Validate finished merges again, and change nothing.")
 @click.option("--break-locks", is_flag=True, help="Take folders over from runs that cannot be proved dead.")
@@ -50,8 +71,21 @@ def duration(text: str) -> float:
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON on stdout.")
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write an HTML report here.")
 @click.option("--quiet", "-q", is_flag=True, help="Print only errors.")
-@click.option("--runner", type=click.Choice(["local", "hadoop"]), default="local", help="Where folders are merged.")
-@click.option("--tasks", type=click.IntRange(1), default=20, metavar="N", help="Hadoop tasks to share the folders.")
+@click.option(
+    "--runner",
+    type=click.Choice(["local", "hadoop"]),
+    default="local",
+    show_default=True,
+    help="Where folders are merged.",
+)
+@click.option(
+    "--tasks",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="Hadoop tasks to share the folders.",
+)
 @hadoop_options
 def command(
     root: str,

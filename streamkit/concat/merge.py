@@ -11,8 +11,7 @@ from streamkit.concat import reading, records, sources, validate
 from streamkit.concat.batch import Batch, Workspace, batch_of
 from streamkit.concat.manifest import Manifest, Stored
 from streamkit.concat.model import Options, Proof
-from streamkit.concat.reading import Meter
-from streamkit.concat.tally import Tally
+from streamkit.concat.reading import Meter, ReadBack
 from streamkit.errors import StreamkitError
 from streamkit.plan import codecs
 from streamkit.storage import Entry
@@ -44,8 +43,8 @@ class _Part:
         self.records = 0
         self.text, self.written = Meter(), Meter()
 
-    def read_back(self, meter: Meter) -> Iterator[bytes]:
-        return records.decompressed(self.name, meter.over(self.batch.space.storage.read(self.batch.staged)))
+    def read_back(self) -> ReadBack:
+        return ReadBack(self.batch.space.storage, self.batch.staged, self.name)
 
 
 def _gzipped(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -137,24 +136,15 @@ class Merge:
 
     def _validate(self) -> Proof:
         """Equal bytes have equal ids, sizes and digests, so records are matched singly only to explain a failure."""
-        id_field, proof, equal = self._options.id_field, Proof(), True
-        with Tally() as ids:
-            for part in self._parts:
-                stored = Meter()
-                text = Meter() if self._options.gzip else stored
-                chunks = text.over(part.read_back(stored)) if self._options.gzip else part.read_back(stored)
-                for found in map(records.split, records.blocks(part.name, chunks)):
-                    proof.merged_records += len(found)
-                    ids.add(records.ids(found, id_field))
-                proof.source_records += part.records
-                equal &= (text.stored(), stored.stored()) == (part.text.stored(), part.written.stored())
-            validate.count_ids(proof, ids, id_field)
-        if not (equal and proof.holds):
+        id_field, copies = self._options.id_field, [part.read_back() for part in self._parts]
+        proof = validate.survey((block for copy in copies for block in copy.blocks), id_field)
+        proof.source_records = sum(part.records for part in self._parts)
+        written = [(part.text.stored(), part.written.stored()) for part in self._parts]
+        if not proof.holds or written != [(copy.text.stored(), copy.raw.stored()) for copy in copies]:
             entries = [entry for part in self._parts for entry in part.entries]
-            merged = (block for part in self._parts for block in records.blocks(part.name, part.read_back(Meter())))
-            raise Invalid(
-                validate.compare(reading.source_text(self._storage, self._space.folder, entries), merged, id_field)
-            )
+            text = reading.source_text(self._storage, self._space.folder, entries)
+            merged = (block for part in self._parts for block in part.read_back().blocks)
+            raise Invalid(validate.compare(text, merged, id_field))
         if proof.without_id == proof.merged_records > 0:
             raise StreamkitError(
                 f"none of the {proof.merged_records:,} records is a JSON object with the field {id_field!r}",

@@ -64,3 +64,15 @@ def source_text(storage: Storage, folder: str, entries: Sequence[Entry]) -> Iter
         if entry.size:
             path = f"{folder}/{entry.name}"
             yield from records.source_blocks(path, chunks or storage.read(path))
+
+
+class ReadBack:
+    """A merged file, to be read once from `path`. Its `name` says whether it is compressed."""
+
+    def __init__(self, storage: Storage, path: str, name: str) -> None:
+        self.raw = self.text = Meter()
+        chunks = self.raw.over(storage.read(path))
+        if name.endswith(".gz"):
+            self.text = Meter()
+            chunks = self.text.over(records.decompressed(name, chunks))
+        self.blocks = records.blocks(name, chunks)

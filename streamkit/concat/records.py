@@ -97,8 +97,8 @@ def source_blocks(path: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def split(block: bytes) -> list[bytes]:
-    """A record is a line that is not empty. As in Hadoop, LF, CRLF and CR each end one."""
-    return list(filter(None, block.splitlines() if b"\r" in block else block.split(b"\n")))
+    """A record is a line that is not blank. As in Hadoop, LF, CRLF and CR each end one."""
+    return list(filter(bytes.strip, block.splitlines() if b"\r" in block else block.split(b"\n")))
 
 
 def digest(record: bytes) -> bytes:

@@ -19,15 +19,15 @@ def _head(chunks: Iterable[bytes], size: int) -> Iterator[bytes]:
             return
 
 
-def recover(space: Workspace, outcome: Outcome) -> int:
-    """Settle what a crashed run left, and return how many files went back into the folder."""
+def recover(space: Workspace, outcome: Outcome) -> bool:
+    """Settle what a crashed run left, and return whether it was in the middle of a merge."""
     for batch in space.batches("purge"):
         batch.purge()
     unfinished = space.batches("work")
     back = sum(batch.settle() for batch in unfinished)
     if unfinished:
         outcome.notes.append(f"recovered from an interrupted run, and put back {counted(back, 'file')}")
-    return back
+    return bool(unfinished)
 
 
 class Retired:
@@ -47,22 +47,23 @@ class Retired:
         sizes = {source.name: source.size for source in self.manifests[batch].sources}
         return any(sizes.get(entry.name) != entry.size for entry in self._storage.entries(batch.old))
 
-    def tend(self, outcome: Outcome) -> int:
-        """Purge what is due and undo merges whose sources grew. Return how many files went back into the folder."""
-        back = 0
+    def tend(self, outcome: Outcome) -> bool:
+        """Purge what is due and undo merges whose sources grew. Return whether any was undone."""
+        undone = False
         for batch in list(self.manifests):
             if batch not in self.manifests or not (self.due(batch) or self.resized(batch)):
                 continue
             files, grown = self._inspect(batch)
             if grown:
-                back += self._undo(batch)
+                self._undo(batch)
+                undone = True
                 outcome.notes.append(f"{grown[0]} grew after it was merged, so that merge was undone")
             elif self.due(batch) and not self._holds_kept_part(batch):
                 self._check_part(batch)
                 batch.become("purge").purge()
                 del self.manifests[batch]
                 outcome.purged += files
-        return back
+        return undone
 
     def _holds_kept_part(self, batch: Batch) -> bool:
         kept = {other.id for other in self.manifests}
@@ -97,19 +98,19 @@ class Retired:
         if reading.measure(part.name, self._storage.read(path)) != part:
             raise self._refusal(batch, path, "this merged file has changed since it was validated")
 
-    def _undo(self, batch: Batch) -> int:
+    def _undo(self, batch: Batch) -> None:
         """Swap a merged file back for its sources, which were inspected. Only that can mend a record cut in two."""
-        made, back = self.manifests[batch], 0
+        made = self.manifests[batch]
         if len(self._storage.entries(batch.old)) != len(made.sources):
             raise self._refusal(batch, batch.old, "a file grew after it was merged, and others here were deleted")
         self._check_part(batch)
         if holder := self._holder(made.part):
             self._inspect(holder)
-            back = self._undo(holder) - 1
+            self._undo(holder)
         reopened = batch.become("work")
         reopened.withdraw(made.part.name)
         del self.manifests[batch]
-        return back + reopened.settle()
+        reopened.settle()
 
 
 def chores(space: Workspace, options: Options) -> list[str]:

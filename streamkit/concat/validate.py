@@ -20,11 +20,22 @@ def _found(proof: Proof, name: str, counts: Counter[Any]) -> None:
         proof.examples[name] = nsmallest(EXAMPLES, [*proof.examples.get(name, []), *ids])
 
 
-def count_ids(proof: Proof, ids: Tally, id_field: str) -> None:
+def _count_ids(proof: Proof, ids: Tally, id_field: str) -> None:
     for (counts,) in aligned(ids):
         _found(proof, "duplicates", Counter({key: count - 1 for key, count in counts.items() if count > 1}))
         if id_field:
             proof.without_id += sum(count for key, count in counts.items() if isinstance(key, bytes))
+
+
+def survey(merged: Iterable[bytes], id_field: str) -> Proof:
+    """Count records and ids. That is all there is to do for text that has the digest of its sources."""
+    proof = Proof()
+    with Tally() as ids:
+        for found in map(records.split, merged):
+            proof.merged_records += len(found)
+            ids.add(records.ids(found, id_field))
+        _count_ids(proof, ids, id_field)
+    return proof
 
 
 def compare(sources: Iterable[bytes], merged: Iterable[bytes], id_field: str) -> Proof:
@@ -42,7 +53,7 @@ def compare(sources: Iterable[bytes], merged: Iterable[bytes], id_field: str) ->
         for found in map(records.split, merged):
             after.add(zip(records.ids(found, id_field), map(len, found), map(records.digest, found)))
             proof.merged_records += len(found)
-        count_ids(proof, ids, id_field)
+        _count_ids(proof, ids, id_field)
         for old, new in aligned(before, after):
             if old.items() != new.items():
                 for tally, left in ((missing, old - new), (surplus, new - old)):

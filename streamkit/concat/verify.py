@@ -6,34 +6,33 @@ from streamkit.concat import reading, records, validate
 from streamkit.concat.batch import Batch, Workspace
 from streamkit.concat.manifest import Manifest
 from streamkit.concat.model import Options, Outcome, Proof
-from streamkit.concat.tally import Tally
+from streamkit.concat.reading import ReadBack
 from streamkit.errors import StreamkitError
 
 
 def _check(batch: Batch, made: Manifest, folder: str, id_field: str, notes: list[str]) -> tuple[Proof, str]:
     """Return how a merged file in `folder` compares, and what is wrong with it."""
-    storage, path, meter = batch.space.storage, f"{folder}/{made.part.name}", reading.Meter()
-    present = storage.stat(path)
-    merged = records.blocks(path, records.decompressed(path, meter.over(storage.read(path)))) if present else ()
+    storage, name = batch.space.storage, made.part.name
+    if not storage.stat(path := f"{folder}/{name}"):
+        return Proof(source_records=made.records, lost=made.records), f"{path} is missing"
+    copy = ReadBack(storage, path, name)
+    proof = validate.survey(copy.blocks, id_field)
+    intact = copy.raw.stored(name) == made.part
     retired = storage.entries(batch.old) if batch.state == "kept" else []
-    if len(retired) >= len(made.sources):
-        proof = validate.compare(reading.source_text(storage, batch.old, retired), merged, id_field)
-        detail = validate.describe(proof)
+    if complete := len(retired) >= len(made.sources):
+        text = reading.Meter()
+        found = map(records.split, text.over(reading.source_text(storage, batch.old, retired)))
+        proof.source_records = sum(map(len, found))
+        if text.stored() != copy.text.stored():
+            again = reading.source_text(storage, batch.old, retired)
+            proof = validate.compare(again, ReadBack(storage, path, name).blocks, id_field)
     else:
-        notes.append(f"the sources of {made.part.name} are purged, so it was checked against its manifest")
-        proof = Proof(source_records=made.records)
-        with Tally() as ids:
-            for found in map(records.split, merged):
-                proof.merged_records += len(found)
-                ids.add(records.ids(found, id_field))
-            validate.count_ids(proof, ids, id_field)
+        notes.append(f"the sources of {name} are purged, so it was checked against its manifest")
         surplus = proof.merged_records - made.records
-        proof.lost, proof.added = max(0, -surplus), max(0, surplus)
-        proof.corrupted = int(not surplus and meter.stored(made.part.name) != made.part)
-        detail = f"{validate.describe(proof)}, at the least"
-    if not present:
-        return proof, f"{path} is missing"
-    if meter.stored(made.part.name) != made.part:
+        proof.source_records, proof.lost, proof.added = made.records, max(0, -surplus), max(0, surplus)
+        proof.corrupted = int(not (surplus or intact))
+    detail = validate.describe(proof) + ", at the least" * (not complete)
+    if not intact:
         return proof, f"{path} has changed since it was merged: {detail}"
     return proof, "" if proof.holds else f"{path} is intact, but its retired sources have changed: {detail}"
 

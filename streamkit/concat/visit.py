@@ -61,10 +61,10 @@ def _work(space: Workspace, options: Options, outcome: Outcome) -> None:
     if not (chores or outcome.folder.chosen):
         return
     with lock.held(space, options.run, options.attempt):
-        back = upkeep.recover(space, outcome)
+        unfinished = upkeep.recover(space, outcome)
         retired = upkeep.Retired(space, options)
         try:
-            back += retired.tend(outcome) if chores else 0
+            unfinished |= bool(chores) and retired.tend(outcome)
         finally:
             files = _list(space, outcome)
         # An earlier attempt at this Hadoop task may have died after its commit, and before its report.
@@ -74,7 +74,7 @@ def _work(space: Workspace, options: Options, outcome: Outcome) -> None:
             outcome.bytes_before += sum(source.size for source in made.sources) - made.part.size
             outcome.proof.add(Proof(made.records, made.records))
             outcome.status, outcome.proof.duplicates = "merged", made.duplicates
-        if outcome.folder.chosen or back:
+        if outcome.folder.chosen or unfinished:
             _merge(space, options, outcome, files, {made.part.name for made in done})
 
 

@@ -4,9 +4,11 @@ import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import pytest
-from lakes import AWKWARD, docs, records
+from lakes import AWKWARD, docs, killed_at, records
+from places import on_disk
 from support import shell, streamkit
 
 from streamkit.concat import layout
@@ -90,6 +92,16 @@ def test_runs_at_once_merge_each_record_once(place):
         list(pool.map(lambda flags: concat(place.uri, "--all", *flags, ok=None), [[], [], ["--break-locks"]]))
     concat(place.uri, "--all")
     assert (len(place.files()), records(place.files())) == (3, records(files))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("step", [14, 30], ids=["while-writing", "while-retiring"])
+def test_the_next_run_finishes_a_crashed_one_of_another_day(disk, step):
+    day = on_disk(Path(disk.root, "adt/2024/01/05"))
+    day.put(AWKWARD)
+    assert killed_at(step, day)
+    assert statuses(disk.root) == {("adt", "2024-01-05"): "merged"}
+    assert list(day.files().values()) == [docs(1, 2, 3, 1, 4)]
 
 
 def test_a_lock_from_another_machine_is_broken_on_request(disk):

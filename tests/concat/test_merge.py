@@ -41,7 +41,7 @@ def test_a_folder_becomes_one_file_and_takes_in_late_arrivals(place):
         pytest.param("b", b"\xef\xbb\xbfx\n", b"x\n", 1, id="bom"),
         pytest.param("b", b"x\r\ny\r\n", b"x\r\ny\r\n", 2, id="crlf"),
         pytest.param("b", b"x\ry\r", b"x\ry\r\n", 2, id="cr"),
-        pytest.param("b", b"\nx\n\n", b"\nx\n\n", 1, id="blank-lines"),
+        pytest.param("b", b"\nx\n \n", b"\nx\n \n", 1, id="blank-lines"),
         pytest.param("b", b"caf\xe9\x0c\x85", b"caf\xe9\x0c\x85\n", 1, id="not-utf8"),
         pytest.param("b", b"ORC|NW|1", b"ORC|NW|1\n", 1, id="starts-like-orc"),
         pytest.param("b.GZ", gzip.compress(b"\xef\xbb\xbfx") + gzip.compress(b"y"), b"xy\n", 1, id="gzip-members"),
