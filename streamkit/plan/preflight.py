@@ -12,7 +12,21 @@ from streamkit.plan.model import Command, Plan, Step
 from streamkit.plan.sources import SHELLS, Code, invocations, python_code, shipped
 
 # What a pipeline may hold that is no file.
-_BUILT_IN = {"cd", "command", "eval", "exit", "export", "read", "set", "source", "time", "ulimit", ".", "builtin"}
+_BUILT_IN = {
+    ".",
+    "builtin",
+    "cd",
+    "command",
+    "eval",
+    "exit",
+    "export",
+    "read",
+    "set",
+    "source",
+    "time",
+    "type",
+    "ulimit",
+}
 
 
 def check_before_run(plan: Plan, here: bool = True) -> None:
@@ -20,7 +34,8 @@ def check_before_run(plan: Plan, here: bool = True) -> None:
     for step in plan.steps:
         for problem in program_problems(step, here):
             raise problem
-        for code in python_code(step):
+        # A package or an archive may bring a module of the same name.
+        for code in () if plan.requirements or step.archives else python_code(step):
             for problem in modules_left_behind(code, only_certain=True):
                 raise problem
 

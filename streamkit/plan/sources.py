@@ -43,7 +43,8 @@ def _pipeline(text: str) -> Iterator[tuple[str, ...]]:
     lexer.whitespace_split = True
     try:
         tokens = list(lexer)
-        if any(token in ("&&", "||", ";", "&", "(", ")") or "`" in token for token in tokens) or "\n" in text.strip():
+        operators = {token for token in tokens if not token.strip(lexer.punctuation_chars)}
+        if operators - {"|", "<", ">", ">>", ">&"} or re.search(r"[`\n]|\\\||\$\{", text.strip()):
             return
         stages = " ".join("\0" if token == "|" else token for token in tokens).split("\0")
         for stage in [shlex.split(re.sub(r"^\s*(\w+=\S*\s+|exec\s+)*", "", stage)) for stage in stages]:

@@ -4,10 +4,10 @@ import io
 import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from streamkit.errors import StreamkitError
+from streamkit.janitor import Janitor
 from streamkit.plan import codecs
 from streamkit.plan.model import Plan
 from streamkit.plan.output import part_files
@@ -30,8 +30,8 @@ class Answer(NamedTuple):
 
 
 def answer(plan: Plan, runner: Runner) -> Answer:
-    with TemporaryDirectory(prefix="streamkit-test-") as scratch:
-        output = Path(scratch, "out")
+    with Janitor(None) as janitor:
+        output = janitor.folders[0] / "out"
         result = runner(plan._replace(output=str(output)))
         return Answer([line for path in part_files(output) for line in read_lines(path)], result)
 

@@ -32,7 +32,8 @@ def problems(plan: Plan, version: Version, on_nodes: Collection[str], overwrite:
         found += _command_problems(step)
         packages = [*on_nodes, *["mrjob"] * mrjobs.needs_mrjob(step)]
         for code in python_code(step):
-            found += preflight.modules_left_behind(code)
+            for problem in preflight.modules_left_behind(code):
+                found.append(Doubt(problem.cause, where=problem.where, fix=problem.fix) if step.archives else problem)
             found += package_problems(step, code, plan.requirements, packages)
             found += file_problems(step, code, files)
             found += [problem for module in code.modules for problem in version_problems(module, version)]

@@ -5,7 +5,7 @@ blame the wrong thing. Each variation therefore starts from a calm run, with com
 sorted, and the causes are tried so that none comes before another that it could set off.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
@@ -201,10 +201,9 @@ class Shaker:
         settings = steps[number - 1].settings
         if settings.number(names.MIN_SPLIT, 0) >= 1 << 62 or not isinstance(self._calm, Answer):
             return {}
-        if number == 1:
-            packed = any(codecs.suffix_of_file(path.name) for path in inputs.local_files(self._plan.inputs, settings))
-        else:
-            packed = steps[number - 2].settings.flag(names.COMPRESS)
+        files = inputs.local_files(self._plan.inputs, settings) if number == 1 else []
+        packed = any(codecs.suffix_of_file(path.name) for path in files)
+        packed |= number > 1 and steps[number - 2].settings.flag(names.COMPRESS)
         reader = InputFormat(settings)
         sizes = [task.records_in for task in self._calm.result.steps[number - 1].tasks if task.name.kind == "map"]
         if packed or reader.name != PLAIN or not reader.plain_lines:
@@ -213,6 +212,8 @@ class Shaker:
         lines = max(1, min(round(largest * share), largest - 1), -(-sum(sizes) // MOST_SPLITS))
         if lines >= largest:
             lines = -(-largest * 2 // 3) if largest > 2 else 1
+        if lines == 1 and any(path.read_bytes()[:1] in (b"\n", b"\r") for path in files):
+            lines = 2  # NLineInputFormat would read an empty first line twice
         return {
             names.INPUT_FORMAT: N_LINE,
             "mapreduce.input.lineinputformat.linespermap": str(lines),
@@ -228,15 +229,16 @@ def _values_sorted(batches: Iterator[Sorted], descending: bool) -> Iterator[Sort
     """Put each key's values in the order of their bytes. A test's data is small, so it is done in memory."""
     keys: list[bytes] = []
     groups: list[list[bytes]] = []
-    rebuilt: Callable[..., Records] | None = None
+    kinds = None
     for batch, firsts in batches:
-        rebuilt = partial(Records.of, kinds=batch.kinds)
+        kinds = batch.kinds
         keys += batch.keys.tolist()
         for value, first in zip(batch.values.tolist(), firsts.tolist()):
             if first:
                 groups.append([])
             groups[-1].append(value)
-    if rebuilt:
+    if kinds:
         firsts = np.zeros(len(keys), np.bool_)
         firsts[np.cumsum([0, *map(len, groups[:-1])])] = True
-        yield rebuilt(keys, [value for group in groups for value in sorted(group, reverse=descending)]), firsts
+        values = [value for group in groups for value in sorted(group, reverse=descending)]
+        yield Records.of(keys, values, kinds), firsts

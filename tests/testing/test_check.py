@@ -67,6 +67,7 @@ def test_what_would_fail_on_a_node_is_an_error(tmp_path, spec, message):
         before("SOURCE = 'in.txt'"),
         before("open('scratch', 'w')\nopen('scratch')"),
         before("def f():\n    x: int | None = 1"),
+        {"step": {"mapper": "grep -v a\\|b | cut -d'|' -f1"}},
         {"step": {"mapper": "type absent || cat"}},
         {"step": {"mapper": "awk '{print $1 \"|\" $2}' | sort 2> /dev/null"}},
     ],

@@ -81,6 +81,7 @@ def test_only_the_cause_is_named(tmp_path, spec, cause):
             {"step": {"mapper": "sed 's/^/LongValueSum:/; s/$/\t1/'", "reducer": "aggregate"}, "data": "a\nb\na\n"},
             id="aggregate",
         ),
+        pytest.param({"mapper": "task.run_mapper(lambda line: [('lines', 1)])", "data": b"\na\nb"}, id="empty-line"),
         pytest.param({"data": ""}, id="no-input"),
         pytest.param({"steps": [{"mapper": "cat"}], "data": LETTERS, "compress": "gzip"}, id="map-only"),
     ],
