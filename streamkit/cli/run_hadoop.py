@@ -7,10 +7,12 @@ import click
 
 from streamkit.cli import options
 from streamkit.cli.hadoop_options import hadoop_options
+from streamkit.cli.hadoop_replay import replay_command
 from streamkit.cli.running import run_job
 from streamkit.plan.durations import duration
 from streamkit.plan.model import Plan
 from streamkit.plan.result import Observer, Result, TaskFailed
+from streamkit.plan.settings import REDUCES, Settings
 
 if TYPE_CHECKING:
     from streamkit.hadoop import Options
@@ -53,14 +55,10 @@ def command(
         try:
             return run(plan, chosen, observer)
         except TaskFailed as error:
-            error.details["replay"] = _replay(job, plan, error)
+            error.details["replay"] = replay_command(job, plan, error, REDUCES not in Settings(hadoop.settings))
             raise
 
     if dry_run:
         click.echo(script.dry_run(job.plan(output), chosen))
     else:
         run_job(runner, job, output, as_json, report, logs, quiet)
-
-
-def _replay(job: options.JobArguments, plan: Plan, error: TaskFailed) -> str:
-    return job.replay_command(error.task)

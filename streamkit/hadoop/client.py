@@ -52,6 +52,13 @@ class TimedOut(StreamkitError):
     """A client command, or the whole run, reached its time limit."""
 
 
+class CommandTimedOut(TimedOut):
+    def __init__(self, command: str, limit: float, output: str) -> None:
+        fix = remedy(output) or "check that the cluster is up and can be reached"
+        super().__init__(f"`{command}` did not finish within {limit:.0f} s", fix=fix)
+        self.command = command
+
+
 class Reply(NamedTuple):
     status: int
     out: bytes
@@ -159,8 +166,7 @@ class Client:
         reply = Reply(running.returncode, out, err.decode(errors="replace"))
         if running.expired:
             verb = next((word for word in args[1:] if re.fullmatch(r"-[a-z]\w+", word)), "")
-            cause = f"`hadoop {args[0]} {verb}` did not finish within {limit:.0f} s"
-            raise TimedOut(cause, fix=remedy(reply.err) or "check that the cluster is up and can be reached")
+            raise CommandTimedOut(f"hadoop {args[0]} {verb}".strip(), limit, reply.err)
         return reply
 
     def run(self, args: list[str], doing: str, limit: float | None = None) -> bytes:
@@ -181,8 +187,10 @@ class Running(subprocess.Popen[bytes]):
         )
 
     def stop(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.pid, signal.SIGKILL)
+        for number in (signal.SIGTERM, signal.SIGKILL):  # given a moment, Java removes its temporary files
+            with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
+                os.killpg(self.pid, number)
+                self.wait(3)
 
     def expire(self) -> None:
         self.expired = True

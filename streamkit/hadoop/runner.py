@@ -1,11 +1,12 @@
 """Sends a plan's inputs to the cluster, runs its steps in turn and commits the last one's output."""
 
+import math
 import posixpath
 import time
 from contextlib import ExitStack
 
 from streamkit.hadoop import arguments, destination
-from streamkit.hadoop.client import Client, refusal
+from streamkit.hadoop.client import Client, CommandTimedOut, refusal
 from streamkit.hadoop.kit import Kit
 from streamkit.hadoop.options import Options
 from streamkit.hadoop.session import Session
@@ -34,23 +35,35 @@ def run(plan: Plan, options: Options = Options(), observer: Observer = Observer(
         client.jar  # noqa: B018  (a missing one is reported before anything is sent)
         sweeper = stack.enter_context(Sweeper(client.hadoop, options.command_limit, observer))
         session = Session(options, observer, client, kit, sweeper, began)
-        target: destination.Destination
-        if output:
-            target = destination.Here(session, output, stack.enter_context(Janitor(output.near)).folders[0])
-        else:
-            target = destination.There(session, plan.output)
+        try:
+            if output:
+                near = stack.enter_context(Janitor(output.near)).folders[0]
+                return _run(session, destination.Here(session, output, near), node)
+            return _run(session, destination.There(session, plan.output), node)
+        except CommandTimedOut as error:
+            if session.elapsed < (options.time_limit or math.inf):
+                raise
+            raise session.overdue(f"during `{error.command}`", f"raise --time-limit, or {error.fix}") from None
+
+
+def _run(session: Session, target: destination.Destination, node: Node | None) -> Result:
+    kit, plan = session.kit, session.kit.plan
+    if plan.requirements and not node:
         _upload(session)
-        kit.pack(plan, (node or _ask_node(session)) if plan.requirements else None)
-        results, skipped, skipped_count = [], [], 0
-        for number, step in enumerate(plan.steps, 1):
-            parts = target.staged if number == len(plan.steps) else kit.output_of(number)
-            running = StepRun(session, step, number)
-            running.run(kit.options(plan, number, options.python, kit.inputs_of(number), parts))
-            skipped_count = check_counters(step, running.heard.counters, skipped_count, plan.skip_budget)
-            skipped += running.skipped()
-            results.append(running.result())
-        target.commit(skipped)
-    return Result(plan.name, target.target, time.monotonic() - began, tuple(results))
+        kit.pack(plan, _ask_node(session))
+    else:  # what can fail here does so before a long upload
+        kit.pack(plan, node if plan.requirements else None)
+        _upload(session)
+    results, skipped, skipped_count = [], [], 0
+    for number, step in enumerate(plan.steps, 1):
+        parts = target.staged if number == len(plan.steps) else kit.output_of(number)
+        running = StepRun(session, step, number)
+        running.run(kit.options(plan, number, session.options.python, kit.inputs_of(number), parts))
+        skipped_count = check_counters(step, running.heard.counters, skipped_count, plan.skip_budget)
+        skipped += running.skipped()
+        results.append(running.result())
+    target.commit(skipped)
+    return Result(plan.name, target.target, session.elapsed, tuple(results))
 
 
 def _upload(session: Session) -> None:
@@ -69,7 +82,7 @@ def _upload(session: Session) -> None:
         error.fix = error.fix or "name a folder that you can write in, with --scratch"
         raise error
     if (kit.folder / kit.name).exists():  # local mode: it goes with the kit
-        session.sweeper.plan(f"remove {kit.work}", None)
+        session.remove_later(kit.work, needed=False)
 
 
 def _ask_node(session: Session) -> Node:

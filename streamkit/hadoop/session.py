@@ -44,5 +44,6 @@ class Session(NamedTuple):
     def move_data(self, args: list[str], doing: str) -> None:
         self.client.run(self.client.fs(*args), doing, self.left())
 
-    def remove_later(self, path: str) -> None:
-        self.sweeper.plan(f"remove {path}", self.client.fs("-rm", "-r", "-f", "-skipTrash", path))
+    def remove_later(self, path: str, needed: bool = True) -> None:
+        args = self.client.fs("-rm", "-r", "-f", "-skipTrash", path)
+        self.sweeper.plan(f"remove {path}", args if needed else None)

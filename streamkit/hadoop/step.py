@@ -4,24 +4,28 @@ import re
 import subprocess
 import time
 from collections.abc import Callable
+from functools import partial
+from statistics import fmean
 from typing import Any
 
 from streamkit.errors import StreamkitError
-from streamkit.hadoop import attempts, diagnosis, history
+from streamkit.hadoop import attempts, diagnosis, history, logs
 from streamkit.hadoop.attempts import TAGGED, Attempt, task_of
-from streamkit.hadoop.client import LOGS_CLIENT, gist, remedy
+from streamkit.hadoop.client import gist, remedy
 from streamkit.hadoop.history import PastTask
 from streamkit.hadoop.launcher import EVENT
 from streamkit.hadoop.origins import Origins
 from streamkit.hadoop.session import Session
 from streamkit.hadoop.transcript import Transcript
 from streamkit.plan.model import Command, Step
+from streamkit.plan.programs import is_script
 from streamkit.plan.result import FRAMEWORK, HotKey, StepResult, TaskName, TaskResult
 from streamkit.plan.tasklog import TaskLog, exit_meaning
 from streamkit.task import report
 
-LOG_PATIENCE = 45.0  # seconds; YARN gathers the logs only after the job has ended
-HOT_KEYS = 3
+# YARN gathers the logs only after the job has ended. These are the seconds to wait for them, if they are needed or not.
+LOG_PATIENCE, LOG_COURTESY = 60.0, 15.0
+HOT_KEYS, LOPSIDED, MANY_RECORDS = 3, 1.5, 1000
 
 
 class StepRun:
@@ -45,6 +49,8 @@ class StepRun:
                 heard.feed(line.decode(errors="replace").rstrip("\r\n"))
                 if heard.job != job and not heard.local:
                     job = heard.job
+                    if heard.staging:  # a job that is killed before it starts leaves it behind
+                        session.remove_later(heard.staging)
                     session.sweeper.plan(f"kill {job}", session.client.job("-kill", job))
             status = running.wait()
         output = "\n".join(heard.recent)
@@ -52,6 +58,8 @@ class StepRun:
             raise self._overdue(output)
         if heard.state or not heard.running:
             session.sweeper.plan(f"kill {job}", None)
+        if heard.state == "SUCCEEDED" and heard.staging:
+            session.remove_later(heard.staging, needed=False)
         if not heard.running:
             raise diagnosis.not_submitted(self._label, output)
         if heard.state != "SUCCEEDED" or status:
@@ -70,34 +78,39 @@ class StepRun:
             return self._session.overdue(f"while {self.heard.job} still waited to start", fix)
         return self._session.overdue(f"in {self._label}")
 
-    def _fetch_logs(self, enough: Callable[[], bool]) -> bool:
+    def _fetch_logs(self, enough: Callable[[], bool], only: TaskName | None = None, needed: bool = True) -> bool:
         """Read the attempts' logs until they are `enough`, or YARN has had its time."""
-        session, deadline = self._session, time.monotonic() + LOG_PATIENCE
-        args = [LOGS_CLIENT, "-applicationId", self.heard.application, "-log_files", "stderr"]
-        if not self.heard.local:
-            session.observer.say(f"{self._label}: fetching the tasks' logs")
-        while True:
-            if not self.heard.local:
-                fetching = session.client.started(args, session.brief(), subprocess.DEVNULL)
-                with fetching as running, self._log.open("wb") as log:
-                    log.writelines(filter(TAGGED.match, running.stdout))
+        session, heard = self._session, self.heard
+        if heard.local:
             self._attempts = attempts.read(self._log, self._number)
-            if enough() or self.heard.local or time.monotonic() > deadline:
+            return enough()
+        session.observer.say(f"{self._label}: fetching the tasks' logs")
+        deadline = time.monotonic() + min(LOG_PATIENCE if needed else LOG_COURTESY, session.brief())
+        while True:
+            with self._log.open("wb") as log:
+                log.writelines(filter(TAGGED.match, logs.gathered(session.client, heard.application, session.brief())))
+                if not log.tell():
+                    kept = logs.left_on_nodes(heard.url, heard.application, partial(self._is_of, only))
+                    log.writelines(filter(TAGGED.match, kept))
+            self._attempts = attempts.read(self._log, self._number)
+            if enough() or time.monotonic() > deadline:
                 return enough()
-            time.sleep(1)
+            time.sleep(0.5)
+
+    def _is_of(self, task: TaskName | None, hadoop_id: str) -> bool:
+        return task in (None, task_of(self._number, hadoop_id))
 
     def _show_logs(self, chosen: list[Attempt]) -> None:
-        logs = {attempt.name: (attempt.task, TaskLog()) for attempt in chosen}
+        shown = {attempt.name: (attempt.task, TaskLog()) for attempt in chosen}
         for name, line in attempts.tagged(self._log):
-            if name in logs and not line.startswith(EVENT.encode()) and (text := logs[name][1].feed(line)):
-                self._session.observer.log(logs[name][0], text)
+            if name in shown and not line.startswith(EVENT.encode()) and (text := shown[name][1].feed(line)):
+                self._session.observer.log(shown[name][0], text)
 
     def _failure(self, output: str) -> StreamkitError:
         heard, verdict = self.heard, "\n".join(self.heard.verdict)
         if heard.local:
             self._fetch_logs(lambda: True)
-            started = re.findall(r"Starting task: (attempt_\w+)", output)
-            blamed = [attempt.name for attempt in self._attempts if attempt.fault] or started[-1:]
+            blamed = [attempt for attempt in heard.started if attempt not in heard.finished]
         else:
             blamed = re.findall(r"Task failed (task_\w+)", verdict)
         if not blamed or heard.state != "FAILED":
@@ -113,8 +126,8 @@ class StepRun:
             return [attempt for attempt in self._attempts if attempt.task == task and (attempt.fault or not exited)]
 
         if not heard.local and not (known and "could not start" in known[0]):
-            self._fetch_logs(lambda: bool(own() or (self._attempts and not exited)))
-        attempt = (own() or [Attempt("", task)])[-1]
+            self._fetch_logs(lambda: bool(own() or (self._attempts and not exited)), task, exited)
+        attempt = max(reversed(own()), key=lambda attempt: bool(attempt.fault), default=Attempt("", task))
         self._show_logs([attempt])
         role, fault = "mapper" if task.kind == "map" else "reducer", attempt.fault
         if "cause" in fault:
@@ -133,13 +146,13 @@ class StepRun:
 
     def _account(self, task: TaskName) -> str:
         """Java's words about a task. The client prints none for its last attempt."""
-        said = [lines for name, lines in self.heard.failed.items() if task_of(self._number, name) == task]
+        said = [lines for name, lines in self.heard.failed.items() if self._is_of(task, name)]
         if said:
             return "\n".join(said[-1])
-        return "\n".join(past.error for past in self._past() if task_of(self._number, past.id) == task)
+        return "\n".join(past.error for past in self._past() if self._is_of(task, past.id))
 
     def _no_logs_fix(self) -> str:
-        return f"open {self.heard.url}; streamkit can fetch logs where yarn.log-aggregation-enable is true"
+        return f"find out why `yarn logs -applicationId {self.heard.application}` lacks them, or open {self.heard.url}"
 
     def _past(self) -> list[PastTask]:
         return history.tasks(self._session.client, self.heard.job, self._session.brief())
@@ -163,12 +176,16 @@ class StepRun:
         past = {task_of(self._number, task.id): task for task in ([] if heard.local else self._past())}
         programs = {"map": step.mapper, "reduce": step.reducer}
         piped = {name for name in past if isinstance(programs[name.kind], Command)}
-        wanted = heard.local or (self._session.options.logs and any(isinstance(p, Command) for p in programs.values()))
+        asked = self._session.options.logs and any(isinstance(program, Command) for program in programs.values())
+        sizes = [task.records_in for name, task in past.items() if name.kind == "reduce"]
+        # Only a reducer's log can name the key behind a lopsided partition.
+        lopsided = is_script(step.reducer) and max(sizes, default=0) > max(MANY_RECORDS, LOPSIDED * fmean(sizes or [0]))
 
         def complete() -> bool:
             return bool(self._attempts) and piped <= attempts.counted(self._attempts).keys()
 
-        if wanted and not complete() and not self._fetch_logs(complete) and not heard.local:
+        fetch = (heard.local or asked or lopsided) and not complete()
+        if fetch and not self._fetch_logs(complete, needed=asked) and asked:
             self._session.observer.say(f"warning: some tasks' logs are missing; {self._no_logs_fix()}")
         chosen = attempts.counted(self._attempts)
         self._show_logs(list(chosen.values()))

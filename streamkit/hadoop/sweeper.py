@@ -4,6 +4,7 @@ A process of its own hears what would have to be undone, and does it once the pi
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,8 @@ class Sweeper:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if killing := [doing for doing in self._chores if doing.startswith("kill ")]:
+            self._observer.say(f"asking Hadoop to {killing[0]}")
         for line in self._process.communicate()[0].splitlines():
             self._observer.say(f"warning: {line}")
 
@@ -55,7 +58,7 @@ def sweep() -> None:
         for doing, args in reversed(chores.items()):
             try:
                 reply = client.ask(args)
-                if reply.status and b"already" not in reply.out:  # a job may have ended by itself
+                if reply.status and not re.search(b"already|Could not find job", reply.out):  # nothing to kill
                     undone.append(doing)
             except TimedOut:
                 undone.append(doing)

@@ -16,6 +16,8 @@ class Transcript:
         self._phase, self._percent = -1, 0
         self.job = ""  # known a moment before the job is submitted
         self.url = ""
+        self.staging = ""  # the folder in which the client put the job's files
+        self.started: list[str] = []  # attempts; only local mode prints these
         self.running = False
         self.state = ""  # SUCCEEDED, FAILED or KILLED, once it has ended
         self.verdict: list[str] = []  # why it did not succeed
@@ -59,6 +61,10 @@ class Transcript:
                 self._progress(0, 0)
         elif found := re.search(r"The url to track the job: (\S+)", line):
             self.url = found[1]
+        elif found := re.search(r"Disabling Erasure Coding for path: (.*/\.staging/job_\w+)$", line):
+            self.staging = found[1]
+        elif found := re.search(rf"Starting task: ({ATTEMPT})", line):
+            self.started.append(found[1])
         elif found := re.search(r" map (\d+)% reduce (\d+)%$", line):
             self._progress(int(found[1]), int(found[2]))
         elif found := re.search(rf"Task Id : ({ATTEMPT}), Status : FAILED", line):
