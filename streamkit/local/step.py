@@ -164,12 +164,13 @@ class StepRun:
 
     def _check_limits(self) -> None:
         own = [group for name, group in self._counters.items() if name != FRAMEWORK]
-        limit = self._settings.number("mapreduce.job.counters.max", MAX_COUNTERS)
+        # Two of Hadoop's own counters count towards its limit, and six more with a shuffle.
+        limit = self._settings.number("mapreduce.job.counters.max", MAX_COUNTERS) - (8 if self._conf.reducers else 2)
         if sum(map(len, own)) > limit or len(own) > self._settings.number(
             "mapreduce.job.counters.groups.max", MAX_GROUPS
         ):
             raise StreamkitError(
-                f"the job has more than Hadoop's limit of {limit} counters or {MAX_GROUPS} groups",
+                f"the job has more than the {limit} counters that Hadoop has room for, or {MAX_GROUPS} groups",
                 fix="count with records instead, or raise mapreduce.job.counters.max",
             )
 

@@ -38,7 +38,7 @@ def decompressed(stream: BinaryIO, suffix: str, name: str) -> Iterator[bytes]:
 
     data = stream.read(CHUNK)
     try:
-        if not data and suffix == ".gz":
+        if not data and suffix != ".bz2":
             raise EOFError
         while data:
             member = bz2.BZ2Decompressor() if suffix == ".bz2" else zlib.decompressobj(31 if suffix == ".gz" else 15)

@@ -57,14 +57,24 @@ def split_commas(text: str) -> list[str]:
     return items
 
 
-def _alternatives(text: str) -> list[str]:
+def _first_group(text: str, holding: str) -> tuple[int, int] | None:
+    depth = start = 0
+    for token in re.finditer(r"\\.|\[[^\]]*\]|[{}]", text):
+        if token[0] == "{":
+            start, depth = start if depth else token.start(), depth + 1
+        elif token[0] == "}" and depth and not (depth := depth - 1) and holding in text[start : token.start()]:
+            return start, token.start()
+    return None
+
+
+def _alternatives(text: str, holding: str = "") -> list[str]:
+    """Expand the braces, or only those that hold some text."""
     done, pending = [], [text]
     while pending:
         text = pending.pop()
-        # An innermost group; escaped characters and classes are stepped over.
-        found = next((m for m in re.finditer(r"\\.|\[[^\]]*\]|\{((?:\\.|[^\\{}])*)\}", text) if m[1] is not None), None)
-        if found:
-            pending += [text[: found.start()] + item + text[found.end() :] for item in split_commas(found[1])]
+        if group := _first_group(text, holding):
+            start, end = group
+            pending += [text[:start] + item + text[end + 1 :] for item in reversed(split_commas(text[start + 1 : end]))]
         else:
             done.append(text)
         if len(done) + len(pending) > MAX_ALTERNATIVES:
@@ -104,7 +114,11 @@ def local_files(patterns: Iterable[str], settings: Settings) -> list[Path]:
         if is_remote(text):
             fix = "copy it to this machine, or use run-hadoop"
             raise StreamkitError(f"a local run cannot read {text}", fix=fix, status=BAD_PATH)
-        found = sorted({Path(path) for choice in _alternatives(text) for path in _glob(choice)}, key=str)
+        # Braces that hold a slash make separate globs, and a file that matches two of those is read twice.
+        matches = (
+            {path for choice in _alternatives(one) for path in _glob(choice)} for one in _alternatives(text, "/")
+        )
+        found = [Path(path) for path in sorted(path for paths in matches for path in paths)]
         visible = [path for path in found if not hidden(path.name)]
         if not visible:
             shown = re.sub(r"\\(.)", r"\1", text)

@@ -14,7 +14,8 @@ Counters = dict[str, dict[str, int]]
 def add_counters(total: Counters, more: Counters) -> Counters:
     for group, counters in more.items():
         for name, amount in counters.items():
-            total.setdefault(group, {})[name] = total.get(group, {}).get(name, 0) + amount
+            amount += total.get(group, {}).get(name, 0)
+            total.setdefault(group, {})[name] = (amount + (1 << 63)) % (1 << 64) - (1 << 63)  # a Java long
     return total
 
 

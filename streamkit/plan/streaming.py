@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -105,7 +105,7 @@ def plan(given: Given, warn: Warn) -> Plan:
         reducer = None
     elif first.get("reducer", "").lower() == "aggregate":
         reducer, combiner = AGGREGATE, AGGREGATE_COMBINER
-    env = _environment(given.get("cmdenv", []), warn)
+    env = _environment(given.get("cmdenv", []), settings, warn)
     step = Step("1", mapper, reducer, combiner, settings, env, tuple(files), tuple(archives))
     items = [item for text in given["input"] for item in inputs.split_commas(text)]
     if not all(items) or not first["output"]:
@@ -119,7 +119,8 @@ def plan(given: Given, warn: Warn) -> Plan:
 
 
 def _settings(given: Given, first: dict[str, str], warn: Warn) -> Settings:
-    sources = [_read_conf(path) for path in (*given.get("conf", []), *given.get("additionalconfspec", []))]
+    found = [entry for path in (*given.get("conf", []), *given.get("additionalconfspec", [])) for entry in _conf(path)]
+    sources = [{name: value for name, value, _ in found}, {name: value for name, value, final in found[::-1] if final}]
     sources += [{"fs.defaultFS": first[name]} for name in ("fs", "dfs") if name in first]
     for option in ("D", "jobconf"):
         for text in given.get(option, []):
@@ -133,8 +134,8 @@ def _settings(given: Given, first: dict[str, str], warn: Warn) -> Settings:
     settings = Settings(*sources, _selected(first, "lazyOutput" in given))
     for name, value in settings.items():
         check_transportable(name, value)
-        if found := trap(name, settings):
-            warn(f"{found.cause}; {found.fix}")
+        if odd := trap(name, settings):
+            warn(f"{odd.cause}; {odd.fix}")
     # Hadoop's local mode asks for one map task, whatever the job says.
     return Settings({"fs.local.block.size": LOCAL_BLOCK}, {n: v for n, v in settings.items() if v}, {names.MAPS: "1"})
 
@@ -173,7 +174,8 @@ def _class_name(name: str) -> str:
     return name if "." in name else STREAMING + name
 
 
-def _read_conf(path: str) -> dict[str, str]:
+def _conf(path: str) -> Iterator[tuple[str, str, bool]]:
+    """Yield each property's name and value, and whether it is final."""
     from xml.etree import ElementTree
 
     try:
@@ -182,8 +184,10 @@ def _read_conf(path: str) -> dict[str, str]:
         raise StreamkitError(f"cannot read the settings: {error}", where=path) from None
     if any(element.tag.endswith("include") for element in root.iter()):
         raise StreamkitError("XInclude is not supported", where=path, fix="give each file with a -conf of its own")
-    found = ((p.findtext("name", p.get("name")), p.findtext("value", p.get("value"))) for p in root.iter("property"))
-    return {name.strip(): value for name, value in found if name and value}
+    for entry in root.iter("property"):
+        name, value, final = (entry.findtext(field, entry.get(field, "")) for field in ("name", "value", "final"))
+        if name and value:
+            yield name.strip(), value, final == "true"
 
 
 def _shipped(lists: list[str]) -> list[Shipped]:
@@ -222,10 +226,10 @@ def _program(role: str, text: str, by_file: set[str], files: list[Shipped], warn
     return Command(tuple(argv), text=text)
 
 
-def _environment(assignments: list[str], warn: Warn) -> dict[str, str]:
+def _environment(assignments: list[str], settings: Settings, warn: Warn) -> dict[str, str]:
     for text in assignments:
         check_transportable("-cmdenv", text)
         if " " in text.strip(" ") or "=" not in text:
             warn(f"Hadoop cuts -cmdenv {text!r} at each space, and drops the parts that have no =")
-    pairs = (word.partition("=") for word in " ".join(assignments).split(" "))
+    pairs = (word.partition("=") for word in settings.text("stream.addenvironment", " ".join(assignments)).split(" "))
     return {name: value for name, equals, value in pairs if name and equals}

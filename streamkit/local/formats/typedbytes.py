@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any
 
 from streamkit.errors import StreamkitError
 from streamkit.local import writables
@@ -57,43 +57,26 @@ def read_item(read: Read, depth: int = 0) -> bytes:
     return bytes(body)
 
 
-class _Java(NamedTuple):
-    text: str
-    hash: int  # Java's hashCode, which decides the order in which a map prints
-
-
 def to_string(item: bytes) -> str:
-    return writables.java_string(item[5:]) if item[0] == STRING else _decode(item).text
-
-
-def _fold(start: int, units: list[int]) -> int:
-    for unit in units:
-        start = (31 * start + unit) & 0xFFFFFFFF
-    return start
-
-
-def _decode(item: bytes) -> _Java:
+    """Print an object as Java does."""
     code = item[0]
     if code in _LAYOUTS:
-        bits = int.from_bytes(item[1:], signed=code == 1)
-        hashed = (1231 if bits else 1237) if code == 2 else (bits ^ bits >> 32 if len(item) == 9 else bits)
-        return _Java(writables.fixed_string(item[1:], _LAYOUTS[code]), hashed & 0xFFFFFFFF)
-    if code == STRING:
-        text = writables.java_string(item[5:])
-        return _Java(text, _fold(0, memoryview(text.encode("utf-16-le")).cast("H").tolist()))
+        return writables.fixed_string(item[1:], _LAYOUTS[code])
     if code not in (VECTOR, LIST, MAP):
-        return _Java(item[5:].hex(), _fold(1, memoryview(item[5:]).cast("b").tolist()))
+        return writables.java_string(item[5:]) if code == STRING else item[5:].hex()
     body = item[1:-1] if code == LIST else item[5:]
-    stream, raw = BytesIO(body), []
+    stream, parts = BytesIO(body), []
     while stream.tell() < len(body):
-        raw.append(read_item(stream.read))
+        parts.append(read_item(stream.read))
     if code != MAP:
-        items = [_decode(part) for part in raw]
-        return _Java(f"[{', '.join(part.text for part in items)}]", _fold(1, [part.hash for part in items]))
-    pairs = [(_decode(key), _decode(value)) for key, value in dict(zip(raw[::2], raw[1::2])).items()]
-    buckets = 16
-    while len(pairs) > buckets * 3 // 4:
-        buckets *= 2
-    pairs.sort(key=lambda pair: (pair[0].hash ^ pair[0].hash >> 16) % buckets)
-    text = ", ".join(f"{key.text}={value.text}" for key, value in pairs)
-    return _Java(f"{{{text}}}", sum(key.hash ^ value.hash for key, value in pairs) & 0xFFFFFFFF)
+        return f"[{', '.join(map(to_string, parts))}]"
+    pairs = dict(zip(parts[::2], parts[1::2]))
+    if len({key[0] for key in pairs}) > 1 or any(key[0] in (VECTOR, LIST, MAP) for key in pairs):
+        raise StreamkitError("Hadoop cannot print a typed bytes map unless its keys are of one simple type")
+    return "{" + ", ".join(f"{to_string(key)}={to_string(pairs[key])}" for key in sorted(pairs, key=_natural)) + "}"
+
+
+def _natural(key: bytes) -> Any:
+    if key[0] in _LAYOUTS:
+        return struct.unpack(_LAYOUTS[key[0]], key[1:])
+    return to_string(key).encode("utf-16-be") if key[0] == STRING else key[5:]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from streamkit.local.columns import Slices, changes, running_total
 from streamkit.local.options import Options
 from streamkit.local.records import Records
-from streamkit.local.shuffle import merge, ordering
+from streamkit.local.shuffle import merge, ordering, unsorted
 from streamkit.local.shuffle.comparators import Comparator
 from streamkit.local.shuffle.merge import Chain, Sorted
 from streamkit.local.shuffle.partitioners import Hasher
@@ -30,6 +30,7 @@ class Shuffle:
         self.store = Store(max(0, options.memory - options.workers * WORKING_SET), spill)
         self._runs: dict[int, list[Run]] = {}
         self._combined: dict[int, dict[int, Chain]] = {}
+        self._disordered = False
 
     def put(self, task: int, batches: Iterable[Records], combine: Combine | None = None) -> None:
         runs = [run for batch in batches for run in self._sorted_runs(batch)]
@@ -41,10 +42,17 @@ class Shuffle:
             chains = _chains(runs, partition)
             for _ in range(self._options.combiner_passes):
                 if chains:
-                    output = [merge.kept(self.store, batch) for batch in combine(self._read(chains)) if batch.size]
-                    chains = [output] if output else []
+                    chains = self._kept(combine(self._read(chains)))
             if chains:
                 self._combined[task][partition] = chains[0]
+
+    def _kept(self, batches: Iterable[Records]) -> list[Chain]:
+        """Store a combiner's output as it comes: Hadoop neither sorts nor partitions it again."""
+        chain = []
+        for batch, stand_ins in unsorted.highest_so_far((batch for batch in batches if batch.size), self._sort):
+            self._disordered = self._disordered or stand_ins is not None
+            chain.append(merge.kept(self.store, batch))
+        return [chain] if chain else []
 
     def _sorted_runs(self, batch: Records) -> Iterator[Run]:
         pieces = -(-batch.size // MAX_RUN_ROWS)
@@ -81,23 +89,22 @@ class Shuffle:
 
     def take(self, partition: int) -> Iterator[Sorted]:
         """Yield a partition in order, marking each record whose key's bytes differ from those before it."""
-        chains = self._chains(partition)
-        if self._combined and len(chains) > 1:  # a combiner may have changed keys, and the merge relies on order
-            batches = (load([segment]) for chain in chains for segment in chain)
-            chains = [[merge.kept(self.store, batch.take(self._sort(batch.keys).rows))] for batch in batches]
-        return self._read(chains)
+        return self._read(self._chains(partition))
+
+    def _wrapped(self, chain: Chain) -> Chain:
+        batches = unsorted.highest_so_far((load([segment]) for segment in chain), self._sort)
+        return [merge.kept(self.store, unsorted.wrapped(*batch)) for batch in batches]
 
     def _read(self, chains: list[Chain]) -> Iterator[Sorted]:
-        batches: Iterable[Sorted]
-        if len(chains) == 1 and self._combined:  # Hadoop does not sort a combiner's output again
-            batches = ((batch, changes(batch.keys.take())) for batch in map(load, ([part] for part in chains[0])))
-        else:
-            limit = max(merge.CHUNK, self._options.memory // (16 * self._options.workers))
-            batches = merge.merge(merge.narrowed(chains, self._sort, self.store, limit), self._sort)
-            if not self._equal_means_identical:
-                batches = ((batch, changes(batch.keys.take())) for batch, _ in batches)
+        if disordered := self._disordered:
+            chains = list(map(self._wrapped, chains))
+        limit = max(merge.CHUNK, self._options.memory // (16 * self._options.workers))
         last = None
-        for batch, firsts in batches:
+        for batch, firsts in merge.merge(merge.narrowed(chains, self._sort, self.store, limit), self._sort):
+            if disordered:
+                batch = unsorted.unwrapped(batch)
+            if disordered or not self._equal_means_identical:
+                firsts = changes(batch.keys.take())
             firsts[0] = batch.key(0) != last
             last = batch.key(batch.size - 1)
             yield batch, firsts

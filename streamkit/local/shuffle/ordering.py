@@ -93,7 +93,7 @@ def _by_leading_bytes(keys: Slices) -> Order:
     return order
 
 
-def _dense(order: Order) -> Ranks:
+def dense(order: Order) -> Ranks:
     codes = np.empty(len(order.rows), np.int64)
     codes[order.rows] = np.cumsum(order.firsts) - 1
     return Ranks(codes, int(np.count_nonzero(order.firsts)))
@@ -115,12 +115,12 @@ def _repetitive(keys: Slices) -> bool:
 
 def _rank_repeated(keys: Slices) -> Ranks:
     different, which = distinct(keys)
-    ranks = _dense(_by_leading_bytes(different))
+    ranks = dense(_by_leading_bytes(different))
     return Ranks(ranks.codes.take(which), ranks.bound)
 
 
 def rank_bytes(keys: Slices) -> Ranks:
-    return _rank_repeated(keys) if _repetitive(keys) else _dense(_by_leading_bytes(keys))
+    return _rank_repeated(keys) if _repetitive(keys) else dense(_by_leading_bytes(keys))
 
 
 def sort_bytes(keys: Slices) -> Order:
@@ -133,7 +133,7 @@ def rank_integers(values: Ints) -> Ranks:
     if high - low < 1 << WORD_BITS - 1 - 2 * _row_bits(len(values)):
         return Ranks(values - low, high - low + 1)
     rows = np.argsort(values)
-    return _dense(Order(rows, _firsts(values[rows])))
+    return dense(Order(rows, _firsts(values[rows])))
 
 
 def sort_columns(columns: list[Ranks]) -> Order:
@@ -141,7 +141,7 @@ def sort_columns(columns: list[Ranks]) -> Order:
     codes, bound = columns[0]
     for column in columns[1:]:
         if bound * column.bound > 1 << WORD_BITS - _row_bits(len(codes)):
-            codes, bound = _dense(_sort_words(codes)[0])
+            codes, bound = dense(_sort_words(codes)[0])
         codes, bound = codes * column.bound + column.codes, bound * column.bound
     return _sort_words(codes)[0]
 

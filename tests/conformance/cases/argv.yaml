@@ -47,3 +47,65 @@ argv-shell-pipeline:
         Reduce input groups: 2
         Reduce input records: 2
         Reduce output records: 2
+argv-double-quoted-value:
+  about: A pair of double quotes around a whole value is dropped before the command is split.
+  args: -D '"my.a=quoted"' -input in.txt -output out -mapper '"printenv my_a"' -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "quoted\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1
+argv-option-with-equals:
+  about: A streaming option does not take its value after an equals sign.
+  args: -input=in.txt -output out -mapper cat
+  files:
+    in.txt: "x\n"
+  expected:
+    status: 1
+argv-generic-option-with-equals:
+  about: A generic option does take its value after an equals sign.
+  args: -files=in.txt#side -D=my.a=b -input in.txt -output out -mapper 'sh -c "cat side; printenv my_a"' -numReduceTasks
+    0
+  files:
+    in.txt: "x\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "x\t\nb\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 2
+argv-script-without-first-line:
+  about: A program with no interpreter line is run by the shell.
+  args: -files bin/m -input in.txt -output out -mapper m -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+    bin/m: "tr x y\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "y\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1
+argv-define-with-two-words:
+  about: A define cannot have its name and value as separate words.
+  args: -D my.a b -input in.txt -output out -mapper cat -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+  expected:
+    status: 1
+argv-two-cmdenv-values:
+  about: Each variable needs a -cmdenv of its own.
+  args: -input in.txt -output out -mapper cat -cmdenv A=1 B=2
+  files:
+    in.txt: "x\n"
+  expected:
+    status: 1

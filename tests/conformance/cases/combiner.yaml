@@ -65,3 +65,36 @@ combiner-sum:
         Map output records: 26
         Reduce input groups: 13
         Reduce output records: 13
+combiner-changes-keys:
+  about: A combiner's output is neither sorted nor partitioned again.
+  args: -input in.txt -output out -mapper cat -combiner 'tr A-Z a-z' -reducer 'uniq -c'
+  files:
+    in.txt: "A\nB\na\nb\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "      1 a\t\n      1 b\t\n      1 a\t\n      1 b\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 4
+        Map output records: 4
+        Reduce input groups: 4
+        Reduce input records: 4
+        Reduce output records: 4
+combiner-changes-keys-in-two-maps:
+  about: The merge takes the smaller head of two outputs, even where a combiner has left them out of order.
+  args: -input in -output out -mapper cat -combiner 'tr A-Z a-z' -reducer cat
+  files:
+    in/1: "C\nX\nb\ny\n"
+    in/2: "D\nW\na\nzz\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "c\t\nd\t\nw\t\na\t\nx\t\nb\t\ny\t\nzz\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 8
+        Map output records: 8
+        Reduce input groups: 8
+        Reduce input records: 8
+        Reduce output records: 8

@@ -38,3 +38,80 @@ conf-precedence:
       Map-Reduce Framework:
         Map input records: 1
         Map output records: 4
+conf-final:
+  about: A final property is kept against a later file, but not against -D.
+  args: -conf a.xml -conf b.xml -D my.b=define -input in.txt -output out -mapper 'printenv my_a my_b' -numReduceTasks
+    0
+  files:
+    in.txt: "x\n"
+    a.xml: <configuration><property><name>my.a</name><value>first</value><final>true</final></property><property><name>my.b</name><value>first</value><final>true</final></property></configuration>
+    b.xml: <configuration><property><name>my.a</name><value>second</value></property></configuration>
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "first\t\ndefine\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 2
+conf-references:
+  about: References reach the environment and a task's own settings, and stop at an unknown one.
+  args: -D 'my.a=${env.NO_SUCH:-fallback}/${mapreduce.task.partition}/${no.such}/${my.b}' -D my.b=b -input in.txt
+    -output out -mapper 'printenv my_a' -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "fallback/0/${no.such}/${my.b}\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1
+conf-reference-in-cmdenv:
+  about: A -cmdenv value is a setting too, so references in it are expanded.
+  args: -D my.b=b -input in.txt -output out -mapper 'printenv A' -cmdenv 'A=${my.b}' -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "b\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1
+conf-reducer-class:
+  about: A reducer class can be named by a setting.
+  args: -D mapred.reducer.class=org.apache.hadoop.mapred.lib.aggregate.ValueAggregatorReducer -input in.txt -output
+    out -mapper cat
+  files:
+    in.txt: "LongValueSum:a\t1\nLongValueSum:a\t2\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "a\t3\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 2
+        Map output records: 2
+        Reduce input groups: 1
+        Reduce input records: 2
+        Reduce output records: 1
+conf-white-space-separator:
+  about: A separator that is a space or a carriage return survives the XML.
+  args: "-D 'stream.map.output.field.separator= ' -D 'mapreduce.output.textoutputformat.separator=\r' -input in.txt\
+    \ -output out -mapper cat"
+  files:
+    in.txt: "a b c\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "a\rb c\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1
+        Reduce input groups: 1
+        Reduce input records: 1
+        Reduce output records: 1

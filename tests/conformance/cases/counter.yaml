@@ -85,3 +85,293 @@ counter-totals:
       Line Stats:
         mapped: 5
         reduced: 5
+counter-at-the-limit:
+  about: The most counters that a job can have.
+  args: -input in.txt -output out -mapper "sh -c 'seq -f reporter:counter:g,%g,1 118 >&2'" -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: ''
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 0
+      g:
+        '1': 1
+        '10': 1
+        '100': 1
+        '101': 1
+        '102': 1
+        '103': 1
+        '104': 1
+        '105': 1
+        '106': 1
+        '107': 1
+        '108': 1
+        '109': 1
+        '11': 1
+        '110': 1
+        '111': 1
+        '112': 1
+        '113': 1
+        '114': 1
+        '115': 1
+        '116': 1
+        '117': 1
+        '118': 1
+        '12': 1
+        '13': 1
+        '14': 1
+        '15': 1
+        '16': 1
+        '17': 1
+        '18': 1
+        '19': 1
+        '2': 1
+        '20': 1
+        '21': 1
+        '22': 1
+        '23': 1
+        '24': 1
+        '25': 1
+        '26': 1
+        '27': 1
+        '28': 1
+        '29': 1
+        '3': 1
+        '30': 1
+        '31': 1
+        '32': 1
+        '33': 1
+        '34': 1
+        '35': 1
+        '36': 1
+        '37': 1
+        '38': 1
+        '39': 1
+        '4': 1
+        '40': 1
+        '41': 1
+        '42': 1
+        '43': 1
+        '44': 1
+        '45': 1
+        '46': 1
+        '47': 1
+        '48': 1
+        '49': 1
+        '5': 1
+        '50': 1
+        '51': 1
+        '52': 1
+        '53': 1
+        '54': 1
+        '55': 1
+        '56': 1
+        '57': 1
+        '58': 1
+        '59': 1
+        '6': 1
+        '60': 1
+        '61': 1
+        '62': 1
+        '63': 1
+        '64': 1
+        '65': 1
+        '66': 1
+        '67': 1
+        '68': 1
+        '69': 1
+        '7': 1
+        '70': 1
+        '71': 1
+        '72': 1
+        '73': 1
+        '74': 1
+        '75': 1
+        '76': 1
+        '77': 1
+        '78': 1
+        '79': 1
+        '8': 1
+        '80': 1
+        '81': 1
+        '82': 1
+        '83': 1
+        '84': 1
+        '85': 1
+        '86': 1
+        '87': 1
+        '88': 1
+        '89': 1
+        '9': 1
+        '90': 1
+        '91': 1
+        '92': 1
+        '93': 1
+        '94': 1
+        '95': 1
+        '96': 1
+        '97': 1
+        '98': 1
+        '99': 1
+counter-past-the-limit:
+  about: One counter more fails the job.
+  args: -input in.txt -output out -mapper "sh -c 'seq -f reporter:counter:g,%g,1 119 >&2'" -numReduceTasks 0
+  files:
+    in.txt: "x\n"
+  expected:
+    status: 1
+counter-limit-with-reducers:
+  about: Hadoop's six shuffle counters count towards the limit.
+  args: -input in.txt -output out -mapper "sh -c 'seq -f reporter:counter:g,%g,1 113 >&2'"
+  files:
+    in.txt: "x\n"
+  expected:
+    status: 1
+counter-under-limit-with-reducers:
+  about: So a job with reducers has room for 112.
+  args: -input in.txt -output out -mapper "sh -c 'seq -f reporter:counter:g,%g,1 112 >&2'"
+  files:
+    in.txt: "x\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: ''
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 0
+        Reduce input groups: 0
+        Reduce input records: 0
+        Reduce output records: 0
+      g:
+        '1': 1
+        '10': 1
+        '100': 1
+        '101': 1
+        '102': 1
+        '103': 1
+        '104': 1
+        '105': 1
+        '106': 1
+        '107': 1
+        '108': 1
+        '109': 1
+        '11': 1
+        '110': 1
+        '111': 1
+        '112': 1
+        '12': 1
+        '13': 1
+        '14': 1
+        '15': 1
+        '16': 1
+        '17': 1
+        '18': 1
+        '19': 1
+        '2': 1
+        '20': 1
+        '21': 1
+        '22': 1
+        '23': 1
+        '24': 1
+        '25': 1
+        '26': 1
+        '27': 1
+        '28': 1
+        '29': 1
+        '3': 1
+        '30': 1
+        '31': 1
+        '32': 1
+        '33': 1
+        '34': 1
+        '35': 1
+        '36': 1
+        '37': 1
+        '38': 1
+        '39': 1
+        '4': 1
+        '40': 1
+        '41': 1
+        '42': 1
+        '43': 1
+        '44': 1
+        '45': 1
+        '46': 1
+        '47': 1
+        '48': 1
+        '49': 1
+        '5': 1
+        '50': 1
+        '51': 1
+        '52': 1
+        '53': 1
+        '54': 1
+        '55': 1
+        '56': 1
+        '57': 1
+        '58': 1
+        '59': 1
+        '6': 1
+        '60': 1
+        '61': 1
+        '62': 1
+        '63': 1
+        '64': 1
+        '65': 1
+        '66': 1
+        '67': 1
+        '68': 1
+        '69': 1
+        '7': 1
+        '70': 1
+        '71': 1
+        '72': 1
+        '73': 1
+        '74': 1
+        '75': 1
+        '76': 1
+        '77': 1
+        '78': 1
+        '79': 1
+        '8': 1
+        '80': 1
+        '81': 1
+        '82': 1
+        '83': 1
+        '84': 1
+        '85': 1
+        '86': 1
+        '87': 1
+        '88': 1
+        '89': 1
+        '9': 1
+        '90': 1
+        '91': 1
+        '92': 1
+        '93': 1
+        '94': 1
+        '95': 1
+        '96': 1
+        '97': 1
+        '98': 1
+        '99': 1
+counter-wraps:
+  about: A counter wraps at 64 bits.
+  args: -input in.txt -output out -mapper "sh -c 'cat >&2'" -numReduceTasks 0
+  files:
+    in.txt: "reporter:counter:g,n,9223372036854775807\nreporter:counter:g,n,2\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: ''
+    counters:
+      Map-Reduce Framework:
+        Map input records: 2
+        Map output records: 0
+      g:
+        n: -9223372036854775807

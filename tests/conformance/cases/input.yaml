@@ -334,3 +334,99 @@ input-xml-records:
       Map-Reduce Framework:
         Map input records: 2
         Map output records: 3
+input-empty-bzip2:
+  about: An empty file with the suffix .bz2 has no records.
+  args: -input in.bz2 -output out -mapper cat
+  files:
+    in.bz2: ''
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: ''
+    counters:
+      Map-Reduce Framework:
+        Map input records: 0
+        Map output records: 0
+        Reduce input groups: 0
+        Reduce input records: 0
+        Reduce output records: 0
+input-empty-deflate:
+  about: An empty file with the suffix .deflate fails the job.
+  args: -input in.deflate -output out -mapper cat
+  files:
+    in.deflate: ''
+  expected:
+    status: 1
+input-upper-case-suffix:
+  about: A suffix in capitals picks a codec too.
+  args: -input in.GZ -output out -mapper cat
+  files:
+    in.GZ: "plain\n"
+  expected:
+    status: 1
+input-glob-under-hidden-folder:
+  about: Only the last part of a path is checked for being hidden.
+  args: -input '*/a.txt' -output out -mapper cat
+  files:
+    _x/a.txt: "hidden\n"
+    y/a.txt: "seen\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "hidden\t\nseen\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 2
+        Map output records: 2
+        Reduce input groups: 2
+        Reduce input records: 2
+        Reduce output records: 2
+input-nested-braces:
+  about: Braces nest and may hold slashes, and one file that matches twice is read twice.
+  args: -input '{d/{a,b},e/c,d/a}.txt' -output out -mapper cat
+  files:
+    d/a.txt: "a\n"
+    d/b.txt: "b\n"
+    e/c.txt: "c\n"
+    e/a.txt: "no\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "a\t\na\t\nb\t\nc\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 4
+        Map output records: 4
+        Reduce input groups: 3
+        Reduce input records: 4
+        Reduce output records: 4
+input-combine-environment:
+  about: A task of CombineTextInputFormat is told where its first file starts.
+  args: -input in.txt -output out -inputformat org.apache.hadoop.mapred.lib.CombineTextInputFormat -mapper "sh -c
+    'echo x$mapreduce_map_input_start'"
+  files:
+    in.txt: "a\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "x0\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1
+        Reduce input groups: 1
+        Reduce input records: 1
+        Reduce output records: 1
+input-file-name-in-environment:
+  about: The input's URI is not percent-encoded.
+  args: -input 'a b%é.txt' -output out -mapper "sh -c 'echo ${mapreduce_map_input_file##*/}'" -numReduceTasks 0
+  files:
+    a b%é.txt: "a\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "a b%é.txt\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 1

@@ -70,3 +70,24 @@ io-typedbytes:
         Reduce input groups: 7
         Reduce input records: 7
         Reduce output records: 7
+io-typedbytes-all-types:
+  about: Each type is written as Java prints it, and a map in the order of its keys.
+  args: -D stream.map.output=typedbytes -files m.py -input in.txt -output out -mapper 'python3 m.py' -numReduceTasks
+    0
+  files:
+    in.txt: "x\n"
+    m.py: "import struct, sys\np = struct.pack\ndef s(t): return p(\">bi\", 7, len(t)) + t\npairs = b\"\".join(s(k)\
+      \ + p(\">bi\", 3, n) for n, k in enumerate([b\"zebra\", b\"apple\", b\"mango\", b\"k\"]))\nitems = [p(\">bi\"\
+      , 0, 2) + b\"\\x01\\xff\", p(\">bb\", 1, -3), p(\">b?\", 2, 1), p(\">bq\", 4, -2**40), p(\">bf\", 5, 0.1),\n\
+      \         p(\">bd\", 6, 1e21), p(\">bi\", 8, 2) + s(b\"a\") + p(\">bd\", 6, -0.0), b\"\\x09\" + s(b\"l\")\
+      \ + b\"\\xff\", p(\">bi\", 10, 4) + pairs]\nsys.stdout.buffer.write(b\"\".join(s(b\"k\") + item for item in\
+      \ items))\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "k\t01ff\nk\t-3\nk\ttrue\nk\t-1099511627776\nk\t0.1\nk\t1.0E21\nk\t[a, -0.0]\nk\t[l]\nk\t{apple=1,\
+        \ k=3, mango=2, zebra=0}\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 1
+        Map output records: 9
