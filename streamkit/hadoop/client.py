@@ -41,9 +41,9 @@ JARS_IN_A_HOME = (
 REMEDIES = {
     r"GSS initiate failed|Kerberos tgt|authenticate via:\[.*KERBEROS": "get a Kerberos ticket with kinit",
     r"JAVA_HOME is not set|java: (command )?not found": "install Java, or set JAVA_HOME",
+    r"datanode\(s\) running|Could not obtain block": "check that the DataNodes are up and have space",
     r"Connection refused|Retrying connect|UnknownHost": "check that Hadoop's daemons are up, and HADOOP_CONF_DIR",
     r"safe mode": "wait until the NameNode has left safe mode",
-    r"datanode\(s\) running|Could not obtain block": "check that the DataNodes are up and have space",
     r"unknown queue|cannot submit applications to queue": "name a queue that you may use, with --queue",
 }
 

@@ -21,12 +21,6 @@ class Destination(Protocol):
     def commit(self, skipped: list[dict[str, Any]]) -> None: ...
 
 
-def download(staged: str, name: str) -> list[str]:
-    """Return the options of `hadoop fs` that fetch a folder. Hadoop would ignore the user's umask."""
-    os.umask(mask := os.umask(0o077))
-    return ["-D", f"fs.permissions.umask-mode={mask:03o}", "-get", staged, name]
-
-
 class Here:
     def __init__(self, session: Session, output: Output, near: Path) -> None:
         self._session, self._output, self._near = session, output, near
@@ -34,7 +28,7 @@ class Here:
 
     def commit(self, skipped: list[dict[str, Any]]) -> None:
         (self._session.kit.folder / "near").symlink_to(self._near)  # Hadoop would read the real path as a URI
-        self._session.move_data(download(self.staged, "near/output"), "fetch the output")
+        self._session.move_data(self._session.kit.download(self.staged, "near/output"), "fetch the output")
         write_skipped(self._near / "output", skipped)
         self._output.commit(self._near / "output")
 

@@ -79,6 +79,11 @@ class Kit:
         """Return the options of `hadoop fs` that make the work folder, which only its owner can read."""
         return ["-D", "fs.permissions.umask-mode=077", "-put", UPLOAD, self.work]
 
+    def download(self, source: str, name: str) -> list[str]:
+        """Return the options of `hadoop fs` that fetch a folder. Hadoop would ignore the user's umask."""
+        umask = ~(self.folder / UPLOAD).stat().st_mode & 0o777
+        return ["-D", f"fs.permissions.umask-mode={umask:03o}", "-get", source, name]
+
     def output_of(self, number: int) -> str:
         return f"{self.work}/output-of-step-{number}"
 

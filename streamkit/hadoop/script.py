@@ -54,7 +54,7 @@ def _commands(plan: Plan, options: Options, folder: Path) -> list[str]:
         words = kit.options(plan, number, options.python, kit.inputs_of(number), parts)
         commands.append(folded([client.hadoop, "jar", client.jar, *words]))
     if output:
-        commands.append(fs(*destination.download(parts, "output")))
+        commands.append(fs(*kit.download(parts, "output")))
         moves = (["test", "!", "-e", output.path], ["mkdir", "-p", output.path.parent], ["mv", "output", output.path])
         commands += [shlex.join(map(str, words)) for words in moves]
     return [*commands, fs("-rm", "-r", "-skipTrash", kit.work), shlex.join(["rm", "-rf", str(folder)])]

@@ -11,6 +11,8 @@ import tempfile
 from pathlib import Path
 from typing import Self
 
+from streamkit.hadoop.client import Client, TimedOut
+from streamkit.hadoop.options import Options
 from streamkit.plan.result import Observer
 
 
@@ -33,8 +35,9 @@ class Sweeper:
     def __exit__(self, *exception: object) -> None:
         if killing := [doing for doing in self._chores if doing.startswith("kill ")]:
             self._observer.say(f"asking Hadoop to {killing[0]}")
-        for line in self._process.communicate()[0].splitlines():
-            self._observer.say(f"warning: {line}")
+        undone = self._process.communicate()[0].splitlines()
+        for doing in self._chores if self._process.returncode else undone:
+            self._observer.say(f"warning: could not {doing}")
 
     def plan(self, doing: str, args: list[str] | None) -> None:
         """Add a client command to those that run at the end, last first, or take it off."""
@@ -46,9 +49,6 @@ class Sweeper:
 
 
 def sweep() -> None:
-    from streamkit.hadoop.client import Client, TimedOut
-    from streamkit.hadoop.options import Options
-
     chores: dict[str, list[str]] = {}
     for line in sys.stdin:
         chores = json.loads(line)
@@ -62,4 +62,4 @@ def sweep() -> None:
                     undone.append(doing)
             except TimedOut:
                 undone.append(doing)
-    sys.stdout.writelines(f"could not {doing}\n" for doing in undone)
+    sys.stdout.writelines(f"{doing}\n" for doing in undone)
