@@ -1,6 +1,7 @@
 """Command lines for streamkit and for the other ways to run a streaming job on one machine."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,11 @@ def unquoted(line: bytes) -> bytes:
     return line.rstrip().replace(b'"', b"")
 
 
-def mrjob(script: str, data: Path, runner: str = "local", target: float = 0) -> Contender:
-    command = q("python3", PROGRAMS / script, "-r", runner, "--num-cores", CORES, "-q", "--output-dir", OUT, data)
-    return Contender(f"mrjob {runner}", command, unquoted, target)
+def mrjob(script: str, data: Path, runner: str = "local", target: float = 0, options: Sequence[str] = ()) -> Contender:
+    command = q(
+        "python3", PROGRAMS / script, *options, "-r", runner, "--num-cores", CORES, "-q", "--output-dir", OUT, data
+    )
+    return Contender(f"mrjob {runner}", command, bytes.rstrip if options else unquoted, target)
 
 
 def python(script: str) -> str:

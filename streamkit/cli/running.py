@@ -33,10 +33,14 @@ def with_files(plan: Plan) -> Iterator[Plan]:
         if STANDARD_STREAM in plan.inputs:
             with saved.open("wb") as copy:
                 shutil.copyfileobj(sys.stdin.buffer, copy, 1 << 20)
-        yield plan._replace(
-            inputs=tuple(inputs.escape(saved) if path == STANDARD_STREAM else path for path in plan.inputs),
-            output=str(output) if plan.output == STANDARD_STREAM else plan.output,
-        )
+        try:
+            yield plan._replace(
+                inputs=tuple(inputs.escape(saved) if path == STANDARD_STREAM else path for path in plan.inputs),
+                output=str(output) if plan.output == STANDARD_STREAM else plan.output,
+            )
+        except TaskFailed as failure:
+            failure.details = {label: text.replace(str(saved), "stdin") for label, text in failure.details.items()}
+            raise
 
 
 def run_job(

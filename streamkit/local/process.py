@@ -10,7 +10,7 @@ import sys
 import termios
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -19,7 +19,8 @@ from streamkit.errors import StreamkitError
 from streamkit.janitor import Janitor
 
 PIPE_BYTES = 1 << 20
-GRACE = 5.0  # seconds that a finished command's children may hold its stdout in silence
+TRICKLE = 32 << 10
+GRACE, LOG_GRACE = 5.0, 1.0  # seconds that a finished command's children may hold its stdout in silence, or its stderr
 
 # Hadoop flushes a task's input 128 KiB at a time into a pipe of 64 KiB, and forgives only the last flush.
 HADOOP_BUFFER, HADOOP_PIPE = 128 << 10, 64 << 10
@@ -41,7 +42,7 @@ class Process:
         self._stdout, child_out = os.pipe()
         self._stderr, child_err = os.pipe()
         self._open = {self._unread_end, self._stdin, self._stdout, self._stderr}
-        self._written = 0
+        self._written, self._pending = 0, memoryview(b"")
         self.abandoned_input = False
         try:
             for descriptor in (self._stdin, self._stdout):
@@ -83,73 +84,79 @@ class Process:
         self, blocks: Iterator[memoryview], log: Callable[[bytes], None], timeout: float, cancel: threading.Event
     ) -> Generator[bytes, None, None]:
         """Feed the command and yield its stdout until it has ended."""
-        poller = select.poll()
-        for descriptor in (self._stdout, self._stderr):
-            poller.register(descriptor, select.POLLIN)
-        poller.register(self._stdin, select.POLLOUT)
-        pending: memoryview | None = memoryview(b"")
-        quiet_since, consumed, trickles, pause = time.monotonic(), 0, 0, 0.05
+        quiet_since, consumed, trickles, ended = time.monotonic(), 0, 0, False
         while not cancel.is_set():
-            while pending is not None and not pending:
-                if (pending := next(blocks, None)) is None:
-                    poller.unregister(self._stdin)
-                    self._close(self._stdin)
+            if self._refill(blocks) and not ended:  # the time that the input took is not the command's
                 quiet_since = time.monotonic()
-            if self._stdout not in self._open:  # the end is near, or the command works on in silence
-                pause = min(0.05, 0.0002 + (time.monotonic() - quiet_since) / 4)
-            moved = 0
-            for descriptor, _ in poller.poll(pause * 1000) if self._open - {self._unread_end} else self._nap(pause):
-                if descriptor == self._stdin and pending:
-                    with suppress(BlockingIOError):
-                        sent = os.write(descriptor, pending)
-                        pending, self._written, moved = pending[sent:], self._written + sent, moved + sent
-                    continue
-                chunk = os.read(descriptor, PIPE_BYTES if descriptor == self._stdout else 1 << 16)
-                moved += len(chunk)
-                if not chunk:
-                    poller.unregister(descriptor)
-                    self._close(descriptor)
-                elif descriptor == self._stderr:
-                    log(chunk)
-                else:
-                    yield chunk
+            # Looked at before the pipes, so that empty pipes prove that we have all that it wrote.
+            if not ended and (ended := self._child.poll() is not None):
                 quiet_since = time.monotonic()
-            trickles = trickles + 1 if 0 < moved < 1 << 15 else trickles - (moved >= 1 << 18 and trickles > 0)
-            if 0 < moved < 1 << 15 and trickles > 8:
+            if ended and not self._open & {self._stdout, self._stderr}:
+                return self._finish(blocks, log)
+            written, chunk, logged = self._exchange(time.monotonic() - quiet_since)
+            if logged:
+                log(logged)
+            if chunk:
+                yield chunk
+            moved = written + len(chunk) + len(logged)
+            if 0 < moved < TRICKLE and (trickles := trickles + 1) > 8:
                 time.sleep(0.002)  # let the pipes fill, instead of waking for each of the command's small writes
-            if moved and self._stdout in self._open:
-                continue
-            if consumed != (consumed := self._consumed()):
+            elif moved >= 8 * TRICKLE:
+                trickles = max(0, min(trickles, 8) - 1)
+            if chunk or (not ended and (moved or consumed != (consumed := self._consumed()))):
                 quiet_since = time.monotonic()
-            quiet = time.monotonic() - quiet_since
-            if self._child.poll() is None:
-                if 0 < timeout < quiet:
+            elif not ended:
+                if 0 < timeout < time.monotonic() - quiet_since:
                     raise Stalled(
                         f"was killed after {timeout:g} s in which it read nothing and wrote nothing",
                         fix="find what it waits for, have it report its status, or raise mapreduce.task.timeout",
                     )
-            elif self._stdout not in self._open or self._child.returncode:
-                self._finish(pending, blocks, log)
-                return
-            elif quiet > GRACE:
+            elif self._stdout not in self._open or self.status:
+                if time.monotonic() - quiet_since > LOG_GRACE:
+                    return self._finish(blocks, log)
+            elif time.monotonic() - quiet_since > GRACE:
                 raise Stalled(
                     "ended, but left a child process that holds its output open",
                     fix="wait for the child, or start it with its stdout redirected",
                 )
         raise Cancelled
 
-    def _nap(self, seconds: float) -> list[tuple[int, int]]:
-        time.sleep(seconds)
-        return []
+    def _refill(self, blocks: Iterator[memoryview]) -> bool:
+        needed = not self._pending and self._stdin in self._open
+        while not self._pending and self._stdin in self._open:
+            if (block := next(blocks, None)) is None:
+                self._close(self._stdin)
+            else:
+                self._pending = block
+        return needed
 
-    def _finish(self, pending: memoryview | None, blocks: Iterator[memoryview], log: Callable[[bytes], None]) -> None:
-        """Collect the rest of the log, and see whether Hadoop would have met a broken pipe."""
-        if self._stderr in self._open:
-            os.set_blocking(self._stderr, False)
+    def _exchange(self, quiet: float) -> tuple[int, bytes, bytes]:
+        """Wait briefly for any pipe. Return the number of bytes written, and those read from stdout and stderr."""
+        poller = select.poll()
+        for descriptor in self._open - {self._unread_end}:
+            poller.register(descriptor, select.POLLOUT if descriptor == self._stdin else select.POLLIN)
+        watched = self._open & {self._stdout, self._stderr}
+        ready = dict(poller.poll(50 if watched else 0))
+        if not watched and not ready:  # it is about to exit, or works on in silence
+            time.sleep(min(0.05, 0.0001 + quiet / 4))
+        written = 0
+        if self._stdin in ready:
             with suppress(BlockingIOError):
-                log(os.read(self._stderr, PIPE_BYTES))
+                written = os.write(self._stdin, self._pending)
+            self._pending, self._written = self._pending[written:], self._written + written
+        return written, self._read(self._stdout, ready), self._read(self._stderr, ready)
+
+    def _read(self, descriptor: int, ready: Container[int]) -> bytes:
+        if descriptor not in ready:
+            return b""
+        if not (chunk := os.read(descriptor, PIPE_BYTES)):
+            self._close(descriptor)
+        return chunk
+
+    def _finish(self, blocks: Iterator[memoryview], log: Callable[[bytes], None]) -> None:
+        """End the log, and see whether Hadoop would have met a broken pipe."""
         log(b"")
-        total, room = self._written + len(pending or b""), self._consumed() + HADOOP_PIPE
+        total, room = self._written + len(self._pending), self._consumed() + HADOOP_PIPE
         while total - total % HADOOP_BUFFER <= room:
             if (block := next(blocks, None)) is None:
                 return

@@ -1,5 +1,7 @@
 """Hadoop's job settings: old names, `${...}` references and typed values."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator, Mapping

@@ -32,6 +32,11 @@ def test_a_dash_means_stdin_or_stdout():
     assert sorted(output(WORDCOUNT, "--input", "-", input=b"a b a").splitlines()) == ["a\t2", "b\t1"]
 
 
+def test_a_failure_on_stdin_names_its_line(tmp_path):
+    job(tmp_path, "{mapper: m.py}", **{"m.py": script("task.run_mapper(lambda line: [(int(line), 1)])")})
+    assert "at: stdin:2\n" in streamkit("run-local", tmp_path, "-", input=b"1\nx\n", ok=False).stderr
+
+
 def test_bytes_that_are_not_utf8_pass_through_in_any_locale():
     done = streamkit("run-local", WORDCOUNT, "-", "--output=-", input=b"\xff\xc3 \xff\xc3\n", env={"LC_ALL": "C"})
     assert done.stdout == b"\xff\xc3\t2\n"
