@@ -9,7 +9,7 @@ from random import Random
 from streamkit.errors import StreamkitError
 from streamkit.hadoop.certify.model import Skip
 from streamkit.hadoop.certify.site import Site, expect, lines_of
-from streamkit.hadoop.client import TimedOut, remedy
+from streamkit.hadoop.client import TimedOut
 from streamkit.hadoop.destination import split_uri
 from streamkit.storage import locate
 
@@ -70,17 +70,19 @@ def webhdfs(address: str, site: Site) -> str:
     folder = split_uri(site.work)[1]
     if not site.work.startswith("/") and "://" not in site.work:  # it is in the home folder
         folder = "/user/" + site.fs("look at the work folder", "-stat", "%u", site.work).decode().strip() + folder
-    data = Random(site.id).randbytes(SIZE)
-    outcome: Future[bytes] = Future()
+    _, data = _put(site, "web")
+    outcome: Future[tuple[bytes, bytes]] = Future()
 
     def exercise() -> None:
         try:
             if not storage.stat(folder):
                 fix = "give the address of the cluster that `hadoop fs` uses, and an absolute path as --scratch"
                 raise StreamkitError(f"{address} does not show {folder}, which `hadoop fs` has just made", fix=fix)
-            storage.create(f"{folder}/web.draft", [data])
-            storage.rename(f"{folder}/web.draft", f"{folder}/web")
-            outcome.set_result(b"".join(storage.read(f"{folder}/web")))
+            # Reading comes first: a write that hangs cannot be called off, and may land after the clean-up.
+            first = b"".join(storage.read(f"{folder}/web"))
+            storage.create(f"{folder}/web.draft", [data[::-1]])
+            storage.rename(f"{folder}/web.draft", f"{folder}/web.copy")
+            outcome.set_result((first, b"".join(storage.read(f"{folder}/web.copy"))))
         except Exception as error:
             outcome.set_exception(error)
 
@@ -91,10 +93,9 @@ def webhdfs(address: str, site: Site) -> str:
     except TimeoutError:
         raise TimedOut(f"{address} or a DataNode did not answer within {site.limit:g} s") from None
     if isinstance(failure, OSError):
-        cause = failure.strerror or str(failure)
-        raise StreamkitError(cause, fix="" if "refused" in cause else remedy(cause))
-    _expect_bytes("the file as WebHDFS reads it", outcome.result(), data)
-    _expect_bytes("the file as `hadoop fs` reads it", site.fs("read the file", "-cat", f"{site.work}/web"), data)
+        raise StreamkitError(failure.strerror or str(failure))
+    _expect_bytes("the file that `hadoop fs` wrote", outcome.result()[0], data)
+    _expect_bytes("the file that WebHDFS wrote", outcome.result()[1], data[::-1])
     return f"wrote, renamed and read {SIZE:,} bytes through {address}"
 
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from streamkit.errors import StreamkitError
 from streamkit.hadoop import runner
 from streamkit.hadoop.certify.model import Certificate
-from streamkit.hadoop.client import Client, TimedOut, defines
+from streamkit.hadoop.client import Client, TimedOut, defines, remedy
 from streamkit.hadoop.kit import check_plain
 from streamkit.hadoop.options import Options
 from streamkit.hadoop.sweeper import Sweeper
@@ -26,6 +26,8 @@ from streamkit.plan.result import Counters, Observer
 
 CLEAN_UP_SECONDS = 60.0  # for each command that undoes something, after the scenario's own time
 WARNING = "warning: could not "
+HDFS = "check that the NameNode and the DataNodes are up, and read their logs"
+YARN = "check that the ResourceManager is up, and its address in yarn-site.xml"
 
 # By default a client tries a dead ResourceManager for 15 minutes, and says nothing.
 IMPATIENT = {
@@ -102,13 +104,22 @@ class Site:
         return Client(self.options, self.janitor.folders[0], self.janitor)
 
     def fs(self, doing: str, *args: str) -> bytes:
-        return self.client.run(self.client.fs(*args), doing, self.left())
+        return self._ask(self.client.fs(*args), doing, HDFS)
 
     def yarn(self, doing: str, tool: str, *args: str) -> str:
         """Run a `yarn` command. `tool` is its class, and any word that must come before the settings."""
         settings = defines(IMPATIENT | dict(self.options.settings))
         command = [*f"org.apache.hadoop.yarn.client.cli.{tool}".split(), *settings]
-        return self.client.run([*command, *args], doing, self.left()).decode(errors="replace")
+        return self._ask([*command, *args], doing, YARN).decode(errors="replace")
+
+    def _ask(self, args: list[str], doing: str, if_silent: str) -> bytes:
+        try:
+            return self.client.run(args, doing, self.left())
+        except StreamkitError as error:
+            # The client can only say that some daemon gave no answer. Here it is known which.
+            if isinstance(error, TimedOut) or error.fix == remedy("Connection refused"):
+                error.fix = if_silent
+            raise
 
     @cached_property
     def work(self) -> str:

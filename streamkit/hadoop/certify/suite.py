@@ -13,16 +13,14 @@ from typing import NamedTuple
 from streamkit.errors import StreamkitError
 from streamkit.hadoop.certify import custom, files, jobs, load, nodes
 from streamkit.hadoop.certify.model import Certificate, Finding, Skip
-from streamkit.hadoop.certify.site import Scenario, Site
+from streamkit.hadoop.certify.site import HDFS, YARN, Scenario, Site
 from streamkit.hadoop.options import Options
 from streamkit.plan.result import TaskFailed
 
 CLEANUP = "cleanup"
 
 CLIENT = "install Hadoop's client on this machine, or name it with --hadoop"
-HDFS = "check that the NameNode and the DataNodes are up, and read their logs"
 WEB = "check the address, dfs.webhdfs.enabled, and that this machine can reach every DataNode's HTTP port"
-YARN = "check that the ResourceManager is up, and its address in yarn-site.xml"
 JOB = "open the job in the ResourceManager's web page, and read its tasks' logs"
 SETTINGS = "compare the job's configuration with Hadoop's defaults: a site's setting may be changing its result"
 CODECS = "run `hadoop checknative` on the nodes, and check io.compression.codecs"

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -135,7 +136,6 @@ def test_a_setting_that_changes_a_result_is_caught(scenario, setting, cause):
     "fault, daemon, scenario, remedy",
     [
         (frozen, "datanode", "hdfs-write", "DataNodes"),
-        (frozen, "datanode", "webhdfs", "DataNode"),
         (stopped, "nodemanager", "nodes", "NodeManager"),
         (frozen, "nodemanager", "nodes", "NodeManager"),
         (stopped, "resourcemanager", "yarn", "ResourceManager"),
@@ -143,9 +143,21 @@ def test_a_setting_that_changes_a_result_is_caught(scenario, setting, cause):
 )
 def test_a_daemon_that_gives_no_answer_is_reported_at_the_time_limit(fault, daemon, scenario, remedy):
     with fault(daemon):
-        findings, _ = certify("--only", scenario, "--webhdfs", webhdfs_url(), "--time-limit", "25s", ok=False)
+        findings, _ = certify("--only", scenario, "--time-limit", "25s", ok=False)
     assert findings[scenario]["status"] == "failed" and remedy in findings[scenario]["remedy"]
     assert findings[scenario]["seconds"] < 25 + SLACK
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("listens, cause", [(True, "did not answer within 25 s"), (False, "refused")])
+def test_a_webhdfs_address_that_is_silent_or_closed_is_reported(listens, cause):
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        if listens:
+            server.listen()
+        address = f"http://127.0.0.1:{server.getsockname()[1]}"
+        findings, _ = certify("--only", "webhdfs", "--webhdfs", address, "--time-limit", "25s", ok=False)
+    assert cause in findings["webhdfs"]["detail"] and "check the address" in findings["webhdfs"]["remedy"]
 
 
 @pytest.mark.long
