@@ -18,6 +18,9 @@ VALUE_COST = 24  # a list slot, and the share of ints that are objects of their 
 STRIDE = 1 << 14  # pairs between looks at the budget
 
 _NOTHING = object()
+_ZERO, _ONE = keys.encode(0), keys.encode(1)
+_TEXT, _NUMBERS = frozenset({str, bytes}), frozenset({int, float, bool, type(None)})
+_ATOMS = _TEXT | _NUMBERS
 
 
 class _Exact:
@@ -25,8 +28,8 @@ class _Exact:
 
     __slots__ = ("key", "text")
 
-    def __init__(self, key: Any) -> None:
-        self.key, self.text = key, keys.encode(key)
+    def __init__(self, key: Any, text: str) -> None:
+        self.key, self.text = key, text
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -35,16 +38,25 @@ class _Exact:
         return isinstance(other, _Exact) and self.text == other.text
 
 
-def _ambiguous(key: Any) -> bool:
-    return any(map(_ambiguous, key)) if isinstance(key, tuple) else key in (0, 1)
+def _admitted(key: Any) -> tuple[Any, int]:
+    """Return what stands for a key in the table, and its size."""
+    if type(key) is tuple and _TEXT.issuperset(map(type, key)):
+        return key, sum(map(len, key)) + 60 * len(key) + 40
+    text = keys.encode(key)
+    ambiguous = keys.TRUE in text or keys.FALSE in text or _ZERO in text or _ONE in text
+    return _Exact(key, text) if ambiguous else key, 4 * len(text) + 100
 
 
 def frozen(value: Any) -> tuple[Any, int]:
     """Return a value that the mapper cannot change after yielding it, and its size."""
-    if isinstance(value, (str, bytes, int, float)) or value is None:
-        return value, getsizeof(value)
-    if type(value) is tuple and all(type(field) in (int, float, str) for field in value):
-        return value, getsizeof(value) + sum(map(getsizeof, value))
+    kind = type(value)
+    if kind in _ATOMS:
+        return value, 50 + (len(value) if kind in _TEXT else 0)
+    if kind is tuple or kind is list:
+        if _NUMBERS.issuperset(map(type, value)):
+            return value[:], 60 + 40 * len(value)
+        if _ATOMS.issuperset(map(type, value)):
+            return value[:], 60 + sum(map(getsizeof, value))
     text = values.encode(value)
     copy = values.decode(text)
     return tuple(copy) if isinstance(value, tuple) else copy, 200 + 8 * len(text)
@@ -98,9 +110,8 @@ def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) 
                 if type(key) is str:
                     size = len(key) + 50
                 else:
-                    size = 4 * len(keys.encode(key)) + 100
-                    if _ambiguous(key):
-                        held = find(key := _Exact(key))
+                    key, size = _admitted(key)
+                    held = find(key) if type(key) is _Exact else None
                 if held is None:
                     held = table[key] = []
                     key_bytes += KEY_COST + size

@@ -6,10 +6,13 @@ No mark is a tab, so a tuple is one field to Hadoop and needs no key-field optio
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from .errors import TaskError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 TUPLE_END, FIELD_END, NONE, FALSE, TRUE, MINUS_INF, NEGATIVE, POSITIVE, INF, BYTES, TUPLE, REVERSED = map(
@@ -23,7 +26,10 @@ _CONSTANTS = {NONE: None, FALSE: False, TRUE: True, MINUS_INF: -INFINITY, INF: I
 _FLIP_HEX = str.maketrans("0123456789abcdef", "fedcba9876543210")
 # Mirrors the printable range, so that a larger magnitude sorts first. DEL ends it: -1 follows -1.5.
 _FLIP_NUMBER = {code: 0x9E - code for code in range(0x20, 0x7F)}
+_DIGITS = itemgetter(slice(2, None))
 _LONG = 62  # digits from which the length is spelled out
+_SHORT = 10 ** (_LONG - 1)
+_LEADS = [POSITIVE + chr(0x40 + size) for size in range(_LONG)]
 
 
 def encode(key: Any) -> str:
@@ -32,8 +38,17 @@ def encode(key: Any) -> str:
         return key if key.isprintable() else key.translate(_ESCAPES)  # type: ignore[no-any-return]
     if kind is int:
         return _number(key < 0, str(abs(key)))
-    if isinstance(key, tuple):
-        return f"{TUPLE}{FIELD_END.join(map(encode, key))}{FIELD_END if key else ''}{TUPLE_END}"
+    if kind is tuple or isinstance(key, tuple):
+        text = TUPLE
+        for field in key:  # the two usual types need no call
+            if type(field) is str and field.isprintable():
+                text = f"{text}{field}{FIELD_END}"
+            elif type(field) is int and 0 <= field < _SHORT:
+                digits = f"{field}"
+                text = f"{text}{_LEADS[len(digits)]}{digits}{FIELD_END}"
+            else:
+                text = f"{text}{encode(field)}{FIELD_END}"
+        return text + TUPLE_END
     if isinstance(key, bytes):
         return BYTES + encode(key.decode("utf-8", "surrogateescape"))
     if key is None or kind is bool:
@@ -97,6 +112,22 @@ def decode(text: str) -> Any:
     return _CONSTANTS[text]
 
 
+def decode_all(texts: list[str]) -> Iterable[Any]:
+    """Decode many keys. Where all have one shape, as they usually do, a whole column is handled at once."""
+    first, last, joined = min(texts)[:1], max(texts)[:1], "".join(texts)
+    if first >= " " and ESCAPE not in joined:
+        return texts
+    if first == last == POSITIVE and "." not in joined and "~" not in joined:
+        return map(int, map(_DIGITS, texts))
+    if first == last == TUPLE and joined.count(TUPLE) == len(texts):
+        width = texts[0].count(FIELD_END)
+        # Each tuple's fields, and then a cell with its end mark.
+        cells = joined[1:].replace(TUPLE, FIELD_END).split(FIELD_END)
+        if width and cells[width :: width + 1] == [TUPLE_END] * len(texts) and len(cells) == len(texts) * (width + 1):
+            return zip(*[decode_all(cells[column :: width + 1]) for column in range(width)])
+    return map(decode, texts)
+
+
 def _tuple(text: str) -> tuple[Any, ...]:
     fields = text[1:-1].split(FIELD_END)[:-1]
     if text.count(TUPLE) > 1:  # join the pieces of nested tuples again
@@ -104,4 +135,4 @@ def _tuple(text: str) -> tuple[Any, ...]:
         for piece in pieces:
             fields.append(fields.pop() + FIELD_END + piece if depth else piece)
             depth += piece.count(TUPLE) - piece.count(TUPLE_END)
-    return tuple(map(decode, fields))
+    return tuple([field if field >= " " and ESCAPE not in field else decode(field) for field in fields])

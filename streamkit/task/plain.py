@@ -24,15 +24,19 @@ def encode(item: Any) -> str:
             )
         return str.__str__(item)
     if isinstance(item, tuple):
-        return "\t".join(map(_column, item))
+        columns = []
+        for field in item:  # the two usual types need no call
+            if type(field) is str and field.isprintable():
+                columns.append(field)
+            else:
+                columns.append(f"{field}" if type(field) is int else _column(field))
+        return "\t".join(columns)
     if isinstance(item, bytes):
         return encode(item.decode("utf-8", "surrogateescape"))
     return _dumps(item)
 
 
 def _column(item: Any) -> str:
-    if type(item) is int:
-        return str(item)
     text = encode(item)
     if "\t" in text and not isinstance(item, tuple):
         raise TaskError(

@@ -101,7 +101,7 @@ def mapper_items(source: Source, takes: str, prefix: str) -> Iterator[Any]:
     """Return the mapper's input as lines, byte lines, blocks or pairs."""
     batches: Iterable[list[Any]]
     if prefix:
-        batches = (list(zip(map(keys.decode, found[0]), decoded)) for found, decoded in source.typed(prefix))
+        batches = (list(zip(keys.decode_all(found[0]), decoded)) for found, decoded in source.typed(prefix))
         if takes != "pair":
             batches = (_as_plain(pairs, takes) for pairs in batches)
     elif takes == "block":
@@ -109,13 +109,13 @@ def mapper_items(source: Source, takes: str, prefix: str) -> Iterator[Any]:
     elif takes == "bytes":
         batches = (block.split(b"\n")[:-1] for block in source.blocks())
     else:
-        batches = (text.split("\n")[:-1] for text in _not_utf16(source.texts()))
+        batches = (text.split("\n")[:-1] for text in not_utf16(source.texts()))
         if takes == "pair":
             batches = ([line.partition("\t")[::2] for line in batch] for batch in batches)
     return chain.from_iterable(map(source.track, batches))
 
 
-def _not_utf16(texts: Iterator[str]) -> Iterator[str]:
+def not_utf16(texts: Iterator[str]) -> Iterator[str]:
     for first in texts:
         if first.startswith(("\udcff\udcfe", "\udcfe\udcff")) and "\0" in first:
             raise TaskError(
@@ -140,7 +140,7 @@ def reducer_records(source: Source, prefix: str, group_fields: int, later_fields
     if not prefix:
         batches = (_plain_columns(text, group_fields, later_fields) for text in source.texts())
     elif later_fields:
-        batches = ((k[0], zip(map(keys.decode, k[1]), decoded)) for k, decoded in source.typed(prefix, 2))
+        batches = ((k[0], zip(keys.decode_all(k[1]), decoded)) for k, decoded in source.typed(prefix, 2))
     else:
         batches = ((k[0], decoded) for k, decoded in source.typed(prefix))
     if not under_hadoop():

@@ -47,8 +47,14 @@ def forgiving(mapper: Callable[..., Iterable[Any]], source: Source) -> Callable[
 
     def attempt(*item: Any) -> Iterable[Any]:
         try:
-            # Copied at once, in case the mapper changes a value after yielding it.
-            return [_copied(pair) for pair in mapper(*item)]
+            pairs = []
+            for pair in mapper(*item):
+                try:
+                    hash(pair)
+                except TypeError:  # so the mapper could still change it
+                    pair = _copied(pair)
+                pairs.append(pair)
+            return pairs
         except (TaskError, MemoryError, ImportError):  # these are not the record's fault
             raise
         except Exception as error:
@@ -59,6 +65,6 @@ def forgiving(mapper: Callable[..., Iterable[Any]], source: Source) -> Callable[
 
 
 def _copied(pair: Any) -> Any:
-    if type(pair) is tuple and len(pair) == 2:
+    if isinstance(pair, (tuple, list)) and len(pair) == 2:
         return pair[0], frozen(pair[1])[0]
     return pair

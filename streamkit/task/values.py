@@ -25,10 +25,16 @@ def _convert(value: Any) -> Any:
 
 
 def json_encoder(quote: Callable[[str], str], colon: str, comma: str) -> Callable[[Any], str]:
-    """Return what `json.dumps` builds anew for each call, which costs more than encoding a small value."""
+    """Keep the encoder that `json.dumps` builds anew for each call, which costs more than encoding a small value."""
     chunks = _json.make_encoder(None, _convert, quote, None, colon, comma, False, False, True)
 
     def dumps(value: Any) -> str:
+        if type(value) is str:
+            return quote(value)
+        if value is None:
+            return "null"
+        if isinstance(value, bytes):
+            return "b" + quote(value.decode("latin-1"))
         try:
             return "".join(chunks(value, 0))
         except (TypeError, ValueError, RecursionError) as error:
@@ -37,16 +43,7 @@ def json_encoder(quote: Callable[[str], str], colon: str, comma: str) -> Callabl
     return dumps
 
 
-_quote = _json.encode_basestring_ascii
-_dumps = json_encoder(_quote, ":", ",")
-
-
-def encode(value: Any) -> str:
-    if type(value) is str:
-        return _quote(value)
-    if isinstance(value, bytes):
-        return "b" + _quote(value.decode("latin-1"))
-    return _dumps(value)
+encode = json_encoder(_json.encode_basestring_ascii, ":", ",")
 
 
 def _parser() -> Callable[[str], Any]:

@@ -50,6 +50,7 @@ def plain_shuffle_key(key: Any) -> str:
 def sort_key_encoder(typed: bool, group_fields: int, descending: list[bool]) -> Callable[[Any], str]:
     """Return the encoder for a secondary sort. Typed, it gives two fields: the group and the rest."""
     width = group_fields + len(descending)
+    ascending = not any(descending)
     encoders = [keys.encode_reversed if flag else keys.encode for flag in descending]
 
     def encode(key: Any) -> str:
@@ -57,9 +58,14 @@ def sort_key_encoder(typed: bool, group_fields: int, descending: list[bool]) -> 
             raise TaskError(f"the step's sort: needs keys that are tuples of {width} fields, not {key!r:.200}")
         if not typed:
             return plain_shuffle_key(key)
-        group = keys.encode(key[0] if group_fields == 1 else key[:group_fields])
+        group = key[0] if group_fields == 1 else key[:group_fields]
+        if type(group) is not str or not group.isprintable():
+            group = keys.encode(group)
         if len(encoders) == 1:
-            return f"{group}\t{encoders[0](key[-1])}"
+            last = key[-1]
+            return f"{group}\t{last if ascending and type(last) is str and last.isprintable() else encoders[0](last)}"
+        if ascending:
+            return f"{group}\t{keys.encode(key[group_fields:])}"
         rest = keys.FIELD_END.join([encoder(field) for encoder, field in zip(encoders, key[group_fields:])])
         return f"{group}\t{keys.TUPLE}{rest}{keys.FIELD_END}{keys.TUPLE_END}"
 

@@ -32,6 +32,18 @@ def test_a_key_survives_the_wire(key):
         assert not set(wire(key, encode)) & set(range(14))
 
 
+columns = [st.text("ab"), st.integers(0), st.integers(), texts, st.none()]
+alike = st.lists(st.sampled_from(columns), max_size=3).flatmap(lambda kinds: st.lists(st.tuples(*kinds), min_size=1))
+
+
+@given(alike | st.one_of([st.lists(kind, min_size=1, max_size=5) for kind in (*columns, any_key)]))
+@example([("a", "b", "c"), ("d",)])
+@example([("a", "b"), ("c",), ("d", "e", "f")])
+def test_a_batch_decodes_as_its_keys_do(batch):
+    encoded = list(map(keys.encode, batch))
+    assert repr(list(keys.decode_all(encoded))) == repr(list(map(keys.decode, encoded)))
+
+
 PAIRS = [st.tuples(kind, kind) for kind in (numbers, st.binary(), st.text(), st.text("a\t\x00\x1f "))]
 rows = st.tuples(st.text("ab\t"), numbers) | st.tuples(st.text("ab\t"))
 

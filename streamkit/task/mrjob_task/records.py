@@ -6,7 +6,7 @@ import json
 from itertools import chain, repeat
 from json.encoder import encode_basestring_ascii as quote
 
-from ..reading import _not_utf16
+from ..reading import not_utf16
 from ..values import json_encoder
 from .importing import is_protocol
 
@@ -45,7 +45,7 @@ def mapper_input(source: Source, read: Callable[[bytes], Any]) -> Iterator[tuple
                 return zip(repeat(None), source.track(block.decode().split("\n")[:-1]))
             except UnicodeDecodeError:  # mrjob then takes each such line for Latin-1
                 if not source.position():
-                    next(_not_utf16(iter([block.decode(errors="surrogateescape")])))
+                    next(not_utf16(iter([block.decode(errors="surrogateescape")])))
         return map(read, source.track(_lines(block)))
 
     return chain.from_iterable(map(pairs, source.blocks()))
