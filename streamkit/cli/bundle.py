@@ -1,9 +1,7 @@
 """`streamkit bundle`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 import click
 
@@ -49,11 +47,8 @@ def command(
         with staged.open("rb") as packed:
             digest = hashlib.file_digest(packed, "sha256").hexdigest()[:12]
         output = output or Path(f"{re.sub(r'[^A-Za-z0-9_.-]', '_', plan.name).lstrip('.-')}-{digest}.zip")
-        packed_uri, *archives = (quote(os.path.abspath(path)) for path in (output, *bundle.archives(plan)))
-        steps = [
-            arguments.step_options(plan, number, hadoop.python, arguments.shipping(plan, number, packed_uri, archives))
-            for number in range(1, len(plan.steps) + 1)
-        ]
+        numbers = range(1, len(plan.steps) + 1)
+        steps = [arguments.step_options(plan, n, hadoop.python, output, bundle.archives(plan)) for n in numbers]
         staged.replace(output)
     about = f", with wheels for {node}" if installed else ""
     click.echo(f"wrote {output}, {output.stat().st_size:,} bytes{about}; the options for each step:", err=True)

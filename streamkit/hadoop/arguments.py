@@ -31,21 +31,24 @@ def overridden(plan: Plan, settings: Mapping[str, str]) -> Plan:
     return plan._replace(steps=steps)
 
 
-def shipping(plan: Plan, number: int, packed: str, archives: Sequence[str]) -> str:
-    """Return the value of -archives, given where the bundle and each of `bundle.archives` are."""
-    wanted = {item.source for item in plan.steps[number - 1].archives}
+def _shipping(plan: Plan, step: Step, packed: Path, archives: Sequence[Path]) -> list[str]:
+    wanted = {item.source for item in step.archives}
     own = (index for index, source in enumerate(bundle.archives(plan)) if source in wanted)
-    return ",".join([f"{packed}#{bundle.ALIAS}", *(f"{archives[i]}#{ARCHIVE_ALIAS.format(i)}" for i in own)])
+    aliases = {bundle.ALIAS: packed} | {ARCHIVE_ALIAS.format(index): archives[index] for index in own}
+    uris = ",".join(f"{path.absolute().as_uri()}#{alias}" for alias, path in aliases.items())
+    # -archives unquotes its URIs and then fails to parse them, so a space or a comma must go round it.
+    return ["-D", f"tmparchives={uris}"] if "%" in uris else ["-archives", uris]
 
 
-def step_options(plan: Plan, number: int, python: str, shipped: str) -> list[str]:
-    """Return all but -input and -output, which may follow."""
+def step_options(plan: Plan, number: int, python: str, packed: Path, archives: Sequence[Path]) -> list[str]:
+    """Return all but -input and -output, given where the bundle and each of `bundle.archives` are."""
     step = plan.steps[number - 1]
     name = plan.name if len(plan.steps) == 1 else f"{plan.name}, step {step.name}"
     # A site's defaults must not change the result.
     defaults = {names.REDUCES: "1", names.COMPRESS: "false", POLL_INTERVAL: "250"}
     settings = Settings({"mapreduce.job.name": re.sub(XML_FORBIDDEN, " ", name)}, defaults, step.settings)
-    words = [*defines({key: value for key, value in settings.items() if key not in AS_OPTIONS}), "-archives", shipped]
+    words = defines({key: value for key, value in settings.items() if key not in AS_OPTIONS})
+    words += _shipping(plan, step, packed, archives)
     for key, option in AS_OPTIONS.items():
         words += [option, settings.text(key).strip()] if settings.text(key) else []
     for role in bundle.ROLES:

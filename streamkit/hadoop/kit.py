@@ -60,11 +60,11 @@ class Kit:
             link.symlink_to(path)
         return [f"input/{group}{'/*' * depth}" for (depth, _), group in groups.items()]
 
-    def _link_archive(self, index: int, source: Path) -> str:
+    def _link_archive(self, index: int, source: Path) -> Path:
         # Hadoop goes by the suffix, and its local mode mixes up archives of one name.
         name = f"archive-{index}-" + re.sub(r"[^\w.-]", "_", source.name, flags=re.ASCII)
         (self.folder / name).symlink_to(source)
-        return name
+        return self.folder / name
 
     def original(self, uri: str) -> Path | None:
         """Return the local file that a task's input is the copy of."""
@@ -93,7 +93,7 @@ class Kit:
         return [*(f"{self.work}/{glob}" for glob in self._globs), *filter(inputs.is_remote, self.plan.inputs)]
 
     def options(self, plan: Plan, number: int, python: str, sources: list[str], output: str) -> list[str]:
-        words = arguments.step_options(plan, number, python, arguments.shipping(plan, number, BUNDLE, self._archives))
+        words = arguments.step_options(plan, number, python, self.folder / BUNDLE, self._archives)
         return [*words, *(word for source in sources for word in ("-input", one_input(source))), "-output", output]
 
 

@@ -10,8 +10,9 @@ from support import HADOOP, STREAMING_JAR, streamkit, write
 class Site:
     def __init__(self, folder, options):
         self.folder, self.options = folder, options
-        (folder / "tmp").mkdir()
-        self.env = {"TMPDIR": str(folder / "tmp")}
+        self.temporary = folder / "tmp, 100%"
+        self.temporary.mkdir()
+        self.env = {"TMPDIR": str(self.temporary)}
 
     def write(self, files):
         return write(self.folder, files)

@@ -24,7 +24,7 @@ def test_the_bytes_depend_on_neither_the_place_nor_the_time(tmp_path, wheelhouse
         os.chmod(job / "wc_map.py", mode)
         words = shlex.split(streamkit("bundle", ".", cwd=job, env=wheelhouse).stdout.decode())
         (packed,) = job.glob("wordcount-*.zip")
-        assert words[words.index("-archives") + 1].endswith(f"/{packed.name}#streamkit-bundle")
+        assert any(word.endswith(f"{packed.as_uri()}#streamkit-bundle") for word in words)
         made.append((packed.name, packed.read_bytes()))
     assert made[0] == made[1]
     archive = zipfile.ZipFile(packed)

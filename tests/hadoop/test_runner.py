@@ -1,4 +1,4 @@
-"""Whole runs under Apache's jar in local mode, against `run-local`."""
+"""Whole runs under Apache's jar, against `run-local`."""
 
 import gzip
 import json
@@ -9,7 +9,10 @@ import tarfile
 import pytest
 from support import JOBS, counted, jar, lines, parts, python, script, shell, streamkit
 
-pytestmark = pytest.mark.hadoop
+ON_YARN = [pytest.mark.cluster, pytest.mark.long]
+on_both = pytest.mark.parametrize(
+    "where", [pytest.param("local-mode", marks=pytest.mark.hadoop), pytest.param("yarn", marks=ON_YARN)]
+)
 
 AWKWARD = """two  words, "it's" ${user.name} $HOME \\ é=#"""
 TWO_STEPS = {
@@ -37,9 +40,12 @@ TWO_STEPS = {
 }
 
 
-def test_steps_odd_inputs_skipped_records_and_the_json_match_a_local_run(site):
+@on_both
+def test_steps_odd_inputs_skipped_records_and_the_json_match_a_local_run(site, where):
     site.write(TWO_STEPS | {"new/out/_SUCCESS": "", "new/out/part-00007": "old"})
-    there = json.loads(site.run("job.yaml", "--json", "--overwrite", "--logs", "logs").stdout)
+    there = json.loads(
+        site.run("job.yaml", "--json", "--overwrite", "--logs", "logs", "-D", "mapreduce.job.maps=1").stdout
+    )
     here = json.loads(site.local("job.yaml", "--json", "--output", "here").stdout)
     out = site.folder / "new/out"
     assert sorted(os.listdir(out)) == ["_SUCCESS", "_skipped", "part-00000.gz"]
@@ -55,7 +61,8 @@ def test_steps_odd_inputs_skipped_records_and_the_json_match_a_local_run(site):
     assert (site.folder / "logs/1-map-0.log").read_text().startswith("stray\n")
 
 
-def test_a_task_sees_what_it_sees_locally_on_a_bare_python_3_9(site):
+@on_both
+def test_a_task_sees_what_it_sees_locally_on_a_bare_python_3_9(site, where):
     step = {
         "mapper": {"command": ["python3", "sub dir/look.py", AWKWARD, ""]},
         "env": {"AWKWARD": AWKWARD},
@@ -78,18 +85,22 @@ def test_a_task_sees_what_it_sees_locally_on_a_bare_python_3_9(site):
         link = tarfile.TarInfo("python")
         link.type, link.linkname = tarfile.SYMTYPE, python("3.9")
         archive.addfile(link)
-    seen, version = site.run(".", "--output", "-", "--python", "packed/python", input=b"k\n").stdout.splitlines()
+    seen, version = site.run(
+        ".", "--output", "-", "--python", "packed/python", "-Dmapreduce.job.maps=1", input=b"k\n"
+    ).stdout.splitlines()
     assert seen == site.local(".", "--output", "-", input=b"k\n").stdout.splitlines()[0]
     assert version == b"3.9\t"
     assert b"./packed/inside" in seen and b"unshipped" not in seen
 
 
+@pytest.mark.hadoop
 def test_an_input_with_no_files_gives_empty_parts(site):
     (site.folder / "empty").mkdir()
     site.run(JOBS / "wordcount", "--input", "empty", "--output", "out")
     assert parts(site.folder / "out") == {"part-00000": b"", "part-00001": b""}
 
 
+@pytest.mark.hadoop
 def test_the_commands_of_a_dry_run_can_be_pasted_into_a_shell(site):
     site.write({"it's here/in.txt": "a b a\n"})
     words = ["run-hadoop", JOBS / "wordcount", "it's here", "--output", "my out", "--dry-run", *site.options]
@@ -97,9 +108,10 @@ def test_the_commands_of_a_dry_run_can_be_pasted_into_a_shell(site):
     assert b"mapreduce.job.queuename=etl" in printed and not (site.folder / "my out").exists()
     shell(printed.decode())
     assert lines(site.folder / "my out") == counted("a b a")
-    assert not os.listdir(site.folder / "tmp")
+    assert not os.listdir(site.temporary)
 
 
+@pytest.mark.hadoop
 def test_the_options_that_bundle_prints_run_an_mrjob_under_the_bare_jar(site):
     site.write({
         "in.txt": "a b a\n",
@@ -114,7 +126,8 @@ def test_the_options_that_bundle_prints_run_an_mrjob_under_the_bare_jar(site):
                 Count.run()
         """,
     })  # fmt: skip
-    options = streamkit("bundle", "mr_count.py", "--python", python("3.13"), cwd=site.folder).stdout.decode()
+    words = ["bundle", "mr_count.py", "--python", python("3.13"), "--output", "my job, packed.zip"]
+    options = streamkit(*words, cwd=site.folder).stdout.decode()
     (site.folder / "mr_count.py").unlink()
     jar(*shlex.split(options), "-input", "in.txt", "-output", "out", cwd=site.folder)
     assert lines(site.folder / "out") == [b'"a"\t2', b'"b"\t1']
