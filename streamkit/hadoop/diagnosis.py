@@ -11,7 +11,7 @@ from streamkit.plan.tasklog import exit_meaning
 # What Hadoop says, what that means, and the fix. Each says more than the exit status that may come with it.
 TASK_FAULTS = (
     (
-        r"Timed out after (\d+) secs",
+        r"(?:Timed out after|task timeout set:) (\d+)(?: secs|s, taskTimedOut: true)",
         "was killed after {0} s in which it read nothing and wrote nothing",
         "find what it waits for, have it report its status, or raise mapreduce.task.timeout",
     ),

@@ -25,6 +25,7 @@ from streamkit.task import report
 
 # YARN gathers the logs only after the job has ended. These are the seconds to wait for them, if they are needed or not.
 LOG_PATIENCE, LOG_COURTESY = 60.0, 15.0
+LOG_TRANSFER = 1800.0  # seconds to read them, which for a large job is a lot of data
 HOT_KEYS, LOPSIDED, MANY_RECORDS = 3, 1.5, 1000
 
 
@@ -88,7 +89,8 @@ class StepRun:
         deadline = time.monotonic() + min(LOG_PATIENCE if needed else LOG_COURTESY, session.brief())
         while True:
             with self._log.open("wb") as log:
-                log.writelines(filter(TAGGED.match, logs.gathered(session.client, heard.application, session.brief())))
+                limit = min(session.left(), LOG_TRANSFER) if needed else session.brief()
+                log.writelines(filter(TAGGED.match, logs.gathered(session.client, heard.application, limit)))
                 if not log.tell():
                     kept = logs.left_on_nodes(heard.url, heard.application, partial(self._is_of, only))
                     log.writelines(filter(TAGGED.match, kept))

@@ -1,5 +1,6 @@
 """Runs on real HDFS and YARN."""
 
+import importlib.metadata
 import json
 import os
 import re
@@ -8,10 +9,12 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 
 import pytest
 from cluster_support import applications, hdfs_names, request, stopped, webhdfs_url
+from hadoop.sums import SPLITTER, TOTAL
 from support import JOBS, need, parts, python, run, script, shell
 
 from streamkit.plan.jobfile import JobFile
@@ -20,13 +23,6 @@ from streamkit.storage import locate
 pytestmark = pytest.mark.cluster
 long = pytest.mark.long
 
-SPLITTER = script("""
-    def fields(line):
-        user, amount = line.split(",")
-        yield user, int(amount)
-    task.run_mapper(fields)
-""")
-TOTAL = script("task.run_reducer(lambda user, amounts: [(user, sum(amounts))])")
 SUMS = {"job.yaml": "steps: [{mapper: m.py, reducer: r.py}]", "m.py": SPLITTER, "r.py": TOTAL}
 TWO_ATTEMPTS = ("-D", "mapreduce.map.maxattempts=2")
 
@@ -58,6 +54,15 @@ def application(said):
     return request(f"8088/ws/v1/cluster/apps/{number}")["app"]
 
 
+def repack(name, folder):
+    """Make a wheel of a pure package that is installed here, since the test cluster has no network."""
+    found = importlib.metadata.distribution(name)
+    with zipfile.ZipFile(folder / f"{name}-{found.version}-py3-none-any.whl", "w") as wheel:
+        for file in found.files:
+            if not {"..", "__pycache__"} & set(file.parts):
+                wheel.write(file.locate(), file)
+
+
 def until(condition):
     deadline = time.monotonic() + 300
     while not (found := condition()):
@@ -70,16 +75,19 @@ def until(condition):
     "name",
     [pytest.param(p.parent.name, marks=[long] * (p.parent.name != "top_n")) for p in sorted(JOBS.glob("*/job.yaml"))],
 )
-def test_a_job_of_the_library_gives_the_same_result_on_yarn_as_locally(site, name):
+def test_a_job_of_the_library_gives_the_same_result_on_yarn_as_locally(site, wheelhouse, name):
     job = shutil.copytree(JOBS / name, site.folder / name)
     if any(job.glob("*.cs")):
         need(shutil.which("mcs") and shutil.which("mono"), "Mono")
     if (job / "Makefile").exists():
         run("make", "-C", job)
-    done = site.run(job, "--output", "there", "--python", python("3.9"))
+    plan = JobFile(job).plan()
+    for requirement in plan.requirements:
+        repack(requirement.partition("==")[0], Path(wheelhouse["PIP_FIND_LINKS"]))
+    done = site.run(job, "--output", "there", "--python", python("3.9"), env=wheelhouse)
     site.local(job, "--output", "here")
     there, here = parts(site.folder / "there"), parts(site.folder / "here")
-    if not JobFile(job).plan().steps[-1].reducers:  # each map task writes a part, and YARN has more of them
+    if not plan.steps[-1].reducers:  # each map task writes a part, and YARN has more of them
         there, here = (sorted(b"".join(side.values()).splitlines()) for side in (there, here))
     assert there == here and here
     assert application(done.stderr)["finalStatus"] == "SUCCEEDED"
@@ -188,6 +196,14 @@ def test_the_nodes_are_asked_which_wheels_they_need(site, wheelhouse):
     site.write(files | {"m.py": script("import fast\ntask.run_mapper(lambda line: [(line, fast.TAG)])")})
     done = site.run(".", "in", "--output", "-", "--python", python("3.9"), env=wheelhouse)
     assert done.stdout.decode() == f"a\tcp39-cp39-manylinux2014_{os.uname().machine}\n"
+
+
+@long
+def test_a_file_that_is_already_on_hdfs_can_join_the_tasks_folder(site, hdfs):
+    site.write({"job.yaml": "steps: [{mapper: cat table, whole_files: true}]", "in": "a"})
+    hdfs.write({"big": "k\tv\n"})
+    done = site.run(".", "in", "--output", "-", "-D", f"mapreduce.job.cache.files={hdfs.uri}/big#table")
+    assert done.stdout == b"k\tv\n"
 
 
 @long

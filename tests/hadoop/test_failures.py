@@ -3,18 +3,12 @@
 import re
 
 import pytest
+from hadoop.sums import SPLITTER, TOTAL
 from support import JOBS, script, shell
 
 pytestmark = pytest.mark.hadoop
 
 JOB = "input: in.txt\noutput: new/out\n"
-SPLITTER = script("""
-    def fields(line):
-        user, amount = line.split(",")
-        yield user, int(amount)
-    task.run_mapper(fields)
-""")
-TOTAL = script("task.run_reducer(lambda user, amounts: [(user, sum(amounts))])")
 THIEF = TOTAL.replace("task.run", "import os; os.read(0, 9)\ntask.run")
 
 
