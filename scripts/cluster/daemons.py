@@ -43,14 +43,14 @@ def stop_daemon(name: str) -> None:
 def await_daemon(name: str) -> None:
     state = Path(os.environ["STREAMKIT_TEST_CLUSTER"])
     _, address, working = DAEMONS[name]
-    command_line = Path("/proc", (state / f"{name}.pid").read_text().strip(), "cmdline")
+    process = Path("/proc", (state / f"{name}.pid").read_text().strip(), "stat")
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         with suppress(OSError, LookupError, TypeError, ValueError):  # a page that is not there yet, or half there
             if working(request(address)):
                 return
         time.sleep(0.2)
-        if not command_line.exists() or not command_line.read_bytes():
+        if not process.exists() or ") Z " in process.read_text():
             break
     raise SystemExit(f"The {name} did not start:\n{(state / f'logs/{name}.log').read_text()[-4000:]}")
 

@@ -1,16 +1,8 @@
 """The test cluster's configuration: one node, tuned for tiny jobs on two cores."""
 
+import shutil
 from pathlib import Path
 from xml.sax.saxutils import escape
-
-LOG4J = """\
-log4j.rootLogger=INFO,stderr
-log4j.appender.stderr=org.apache.log4j.ConsoleAppender
-log4j.appender.stderr.target=System.err
-log4j.appender.stderr.layout=org.apache.log4j.PatternLayout
-log4j.appender.stderr.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n
-log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR
-"""
 
 # Most of these JVMs live for a second or two, so start-up is all that counts.
 JVM_OPTIONS = """\
@@ -30,7 +22,7 @@ def configure(state: Path, home: Path) -> None:
     # The HDFS daemons insist on folders for their web pages, which are in no jar. WebHDFS needs none of the pages.
     for name in ("hdfs", "datanode", "static"):
         (etc / "webapps" / name).mkdir(parents=True)
-    (etc / "log4j.properties").write_text(LOG4J)
+    shutil.copy(home.parent / "etc/log4j.properties", etc)  # that of local mode
     set_jvm_options(state, f"-XX:SharedArchiveFile={home}/classes.jsa")
     for name, settings in _sites(state, home).items():
         properties = "".join(

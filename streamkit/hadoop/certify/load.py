@@ -109,4 +109,6 @@ def _runs(times: list[float]) -> str:
 
 
 def _spread(times: list[float]) -> str:
+    if len(times) == 1:
+        return f"taking {times[0]:.1f} s"
     return f"taking {min(times):.1f} to {max(times):.1f} s, median {statistics.median(times):.1f}"

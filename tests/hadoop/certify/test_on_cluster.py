@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from cluster_support import applications, hdfs_names, stopped, webhdfs_url
-from support import streamkit
+from support import run, streamkit, write
 
 pytestmark = pytest.mark.cluster
 
@@ -109,7 +109,7 @@ def test_a_healthy_cluster_passes_everything():
     assert set(statuses(findings).values()) == {"passed"} and len(findings) == 18
     ended = {app["name"].removeprefix("streamkit certify "): app["finalStatus"] for app in ours()}
     assert (ended["codecs"], ended["task-log"], ended["kill"]) == ("SUCCEEDED", "FAILED", "KILLED")
-    seconds = sum(run["seconds"] for run in report["runs"])
+    seconds = sum(done["seconds"] for done in report["runs"])
     assert report["records_a_day"] == pytest.approx(2 * 30001 / seconds * 86400, rel=0.01)
 
 
@@ -158,6 +158,17 @@ def test_a_webhdfs_address_that_is_silent_or_closed_is_reported(listens, cause):
         address = f"http://127.0.0.1:{server.getsockname()[1]}"
         findings, _ = certify("--only", "webhdfs", "--webhdfs", address, "--time-limit", "25s", ok=False)
     assert cause in findings["webhdfs"]["detail"] and "check the address" in findings["webhdfs"]["remedy"]
+
+
+@pytest.mark.long
+def test_a_folder_that_cannot_be_removed_is_named(tmp_path):
+    write(tmp_path, {"site.yaml": "scenarios: [{name: lock, command: hdfs dfsadmin -safemode enter}]"})
+    try:
+        findings, _ = certify(tmp_path / "site.yaml", "--only", "hdfs-delete,lock", ok=False)
+    finally:
+        run("hdfs", "dfsadmin", "-safemode", "leave")
+    assert statuses(findings) == {"hdfs-delete": "passed", "lock": "passed", "cleanup": "failed"}
+    run("hadoop", "fs", "-rm", "-r", findings["cleanup"]["detail"].removeprefix("could not remove "))
 
 
 @pytest.mark.long
