@@ -1,6 +1,6 @@
 """Runs the manual's examples.
 
-In a `console` block, each `$ command` must succeed and print the lines below it; `...` stands for anything. A code block
+In a `console` block, each `$ command` must succeed and print the lines below it; `...` stands for anything. A block
 after `<!-- file: PATH -->` is written to that path first. Each page starts in a folder with a copy of jobs/.
 """
 

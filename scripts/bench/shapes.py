@@ -3,7 +3,7 @@
 import bz2
 import gzip
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from scripts.bench import inputs, peers
@@ -60,7 +60,7 @@ def commands(
     *,
     reducers: int = 2,
     combiner: str = "",
-    settings: dict[str, str] = {},
+    settings: Mapping[str, str] = {},
     options: tuple[str, ...] = (),
     pipeline: str = "",
 ) -> None:
@@ -72,7 +72,7 @@ def commands(
     mrjob = peers.mrjob("mr_commands.py", data, options=[f"--{role}-command={text}" for role, text in step.items()])
     bench.compare(
         title,
-        peers.run_local(peers.job_file(**step, reducers=reducers, settings=settings), data, *options),
+        peers.run_local(peers.job_file(**step, reducers=reducers, settings=dict(settings)), data, *options),
         Contender("pipeline", pipeline) if pipeline else peers.pipeline(data, mapper, reducer),
         peers.hadoop(data, *defines, *flags, "-numReduceTasks", str(reducers)),
         *([] if reducer == "aggregate" or settings else [mrjob]),  # its local runner has neither

@@ -3,8 +3,9 @@
 from functools import partial
 
 import pytest
-from conformance.cases import FILES, load, run_case
 from support import jar, streamkit
+
+from conformance.cases import FILES, load, run_case
 
 CASES = {name: case for path in FILES for name, case in load(path).items()}
 

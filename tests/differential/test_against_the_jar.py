@@ -10,8 +10,9 @@ from urllib.parse import quote
 
 import pytest
 from conformance.cases import RECORD_COUNTS, as_bytes, outcome
-from differential.generate import Job
 from support import ROOT, STREAMING_JAR, streamkit, write
+
+from differential.generate import Job
 
 pytestmark = pytest.mark.hadoop
 SEEDS = range(*map(int, os.environ.get("SEEDS", "0:24").split(":")))

@@ -84,7 +84,15 @@ def test_a_huge_file_is_refused(tmp_path):
 def test_scripts_their_neighbours_and_named_files_are_shipped_and_nothing_else(tmp_path):
     files = dict.fromkeys(["helper.py", "lib/__init__.py", "sum.awk", "side/stop.txt", "in", "notes.txt"], "")
     step = plan(tmp_path, CLEAN.replace("r.py", "awk -f sum.awk") + "files: side/stop.txt", **files).steps[0]
-    assert [item.name for item in step.files] == "helper.py lib m.py r.py side/stop.txt stop.txt sum.awk".split()
+    assert [item.name for item in step.files] == [
+        "helper.py",
+        "lib",
+        "m.py",
+        "r.py",
+        "side/stop.txt",
+        "stop.txt",
+        "sum.awk",
+    ]
 
 
 @pytest.mark.parametrize(
