@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from streamkit.errors import StreamkitError
 from streamkit.janitor import Janitor
@@ -34,6 +34,21 @@ class Stalled(StreamkitError):
     """The command would keep the job waiting for ever."""
 
 
+class Block(NamedTuple):
+    """Input for a command. If a file holds it at `offset`, Linux can pass it on without a copy."""
+
+    data: memoryview
+    file: int | None = None
+    offset: int = 0
+
+    def send(self, pipe: int) -> int:
+        sent = 0
+        if self.file is not None and sys.platform == "linux":
+            with suppress(OSError):  # not every file system can
+                sent = os.splice(self.file, pipe, len(self.data), self.offset, flags=os.SPLICE_F_NONBLOCK)
+        return sent or os.write(pipe, self.data)
+
+
 class Process:
     def __init__(self, argv: Sequence[str], env: Mapping[str, str], folder: Path, janitor: Janitor) -> None:
         self._janitor = janitor
@@ -42,7 +57,7 @@ class Process:
         self._stdout, child_out = os.pipe()
         self._stderr, child_err = os.pipe()
         self._open = {self._unread_end, self._stdin, self._stdout, self._stderr}
-        self._written, self._pending = 0, memoryview(b"")
+        self._written, self._pending = 0, Block(memoryview(b""))
         self.abandoned_input = False
         try:
             for descriptor in (self._stdin, self._stdout):
@@ -81,7 +96,7 @@ class Process:
         return self._written - int.from_bytes(fcntl.ioctl(self._unread_end, termios.FIONREAD, bytes(4)), sys.byteorder)
 
     def output(
-        self, blocks: Iterator[memoryview], log: Callable[[bytes], None], timeout: float, cancel: threading.Event
+        self, blocks: Iterator[Block], log: Callable[[bytes], None], timeout: float, cancel: threading.Event
     ) -> Generator[bytes, None, None]:
         """Feed the command and yield its stdout until it has ended."""
         quiet_since, consumed, trickles, ended = time.monotonic(), 0, 0, False
@@ -121,9 +136,9 @@ class Process:
                 )
         raise Cancelled
 
-    def _refill(self, blocks: Iterator[memoryview]) -> bool:
-        needed = not self._pending and self._stdin in self._open
-        while not self._pending and self._stdin in self._open:
+    def _refill(self, blocks: Iterator[Block]) -> bool:
+        needed = not self._pending.data and self._stdin in self._open
+        while not self._pending.data and self._stdin in self._open:
             if (block := next(blocks, None)) is None:
                 self._close(self._stdin)
             else:
@@ -142,8 +157,9 @@ class Process:
         written = 0
         if self._stdin in ready:
             with suppress(BlockingIOError):
-                written = os.write(self._stdin, self._pending)
-            self._pending, self._written = self._pending[written:], self._written + written
+                written = self._pending.send(self._stdin)
+            data, file, offset = self._pending
+            self._pending, self._written = Block(data[written:], file, offset + written), self._written + written
         return written, self._read(self._stdout, ready), self._read(self._stderr, ready)
 
     def _read(self, descriptor: int, ready: Container[int]) -> bytes:
@@ -153,14 +169,14 @@ class Process:
             self._close(descriptor)
         return chunk
 
-    def _finish(self, blocks: Iterator[memoryview], log: Callable[[bytes], None]) -> None:
+    def _finish(self, blocks: Iterator[Block], log: Callable[[bytes], None]) -> None:
         """End the log, and see whether Hadoop would have met a broken pipe."""
         log(b"")
-        total, room = self._written + len(self._pending), self._consumed() + HADOOP_PIPE
+        total, room = self._written + len(self._pending.data), self._consumed() + HADOOP_PIPE
         while total - total % HADOOP_BUFFER <= room:
             if (block := next(blocks, None)) is None:
                 return
-            total += len(block)
+            total += len(block.data)
         self.abandoned_input = True
 
 

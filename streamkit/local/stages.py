@@ -12,6 +12,7 @@ from streamkit.local import writables
 from streamkit.local.columns import view
 from streamkit.local.formats import splits, text
 from streamkit.local.java.classes import Reducer
+from streamkit.local.process import Block
 from streamkit.local.records import LF, Records
 from streamkit.local.shuffle.merge import Sorted
 from streamkit.local.task import Task
@@ -20,6 +21,8 @@ from streamkit.plan.result import FRAMEWORK
 
 T = TypeVar("T")
 HOT_KEYS = 3
+RUN_BYTES = 4 << 20  # of output that the shuffle sorts at once, while it is still in the processor's cache
+WRITE_BYTES = 1 << 20  # of output that only passes through
 
 
 def map_output(task: Task) -> Iterator[Records]:
@@ -31,11 +34,12 @@ def map_output(task: Task) -> Iterator[Records]:
         task.job.observer.advance(min(size, left))
         left -= min(size, left)
 
-    def lines() -> Iterator[memoryview]:
+    def lines() -> Iterator[Block]:
         for piece in task.split:
-            for chunk in text.stream(piece):
-                read(int(np.count_nonzero(view(chunk) == LF)), len(chunk))
-                yield memoryview(chunk)
+            with piece.path.open("rb", buffering=0) as file:
+                for chunk, offset in text.stream(piece):
+                    read(int(np.count_nonzero(view(chunk) == LF)), len(chunk))
+                    yield Block(memoryview(chunk), None if offset is None else file.fileno(), offset or 0)
 
     def records() -> Iterator[Records]:
         for piece in task.split:
@@ -45,8 +49,9 @@ def map_output(task: Task) -> Iterator[Records]:
 
     if isinstance(conf.mapper, Command):
         unparsed = conf.input.plain_lines and conf.map_pipes.ignore_key
-        blocks = lines() if unparsed else (conf.map_pipes.encode(batch).data for batch in records())
-        output: Iterable[Records] = conf.map_pipes.decode(task.pipe("mapper", conf.mapper, blocks))
+        blocks = lines() if unparsed else (Block(conf.map_pipes.encode(batch).data) for batch in records())
+        size = RUN_BYTES if conf.reducers else WRITE_BYTES
+        output: Iterable[Records] = conf.map_pipes.decode(task.pipe("mapper", conf.mapper, blocks), size)
     else:
         output = conf.mapper(records())
     task.count("Map output records", 0)
@@ -72,7 +77,8 @@ def _reduced(task: Task, role: str, reducer: Command | Reducer, batches: Iterato
     if not isinstance(reducer, Command):
         return reducer(batches)
     pipes = task.conf.reduce_pipes
-    return pipes.decode(task.pipe(role, reducer, (pipes.encode(batch).data for batch, _ in batches)))
+    blocks = (Block(pipes.encode(batch).data) for batch, _ in batches)
+    return pipes.decode(task.pipe(role, reducer, blocks), WRITE_BYTES if role == "reducer" else RUN_BYTES)
 
 
 def combine(task: Task, batches: Iterator[Sorted]) -> Iterator[Records]:

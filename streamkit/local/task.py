@@ -93,7 +93,7 @@ class Task:
             return None
         return self.failure(f"the {role} could not start: {problem.where}: {problem.cause}", problem.fix)
 
-    def pipe(self, role: str, command: Command, blocks: Iterable[memoryview]) -> Iterator[bytes]:
+    def pipe(self, role: str, command: Command, blocks: Iterable[process.Block]) -> Iterator[bytes]:
         """Run a command on these blocks of input, and yield its output."""
         argv, job = self._argv(command, role), self.job
         if job.options.replay == self.name and role != "combiner":
@@ -120,10 +120,10 @@ class Task:
                 "read to the end, as with `cat > /dev/null` after `head`",
             )
 
-    def _replay(self, command: Command, argv: list[str], blocks: Iterable[memoryview]) -> int:
+    def _replay(self, command: Command, argv: list[str], blocks: Iterable[process.Block]) -> int:
         path = self.folder.with_suffix(".input")
         with path.open("wb") as saved:
-            saved.writelines(blocks)
+            saved.writelines(block.data for block in blocks)
         debugger = command.runtime and command.argv[0] == RUNTIME
         env = {INPUT_VARIABLE: str(path), DEBUG_VARIABLE: "1" if os.isatty(0) else ""} if debugger else {}
         env |= {name: os.environ[name] for name in ("TERM", "PYTHONBREAKPOINT") if name in os.environ}

@@ -32,10 +32,7 @@ class Storage(Protocol):
         """Yield a file's content in chunks."""
 
     def create(self, path: str, chunks: Iterable[bytes], mode: int = 0o644) -> None:
-        """Write a new file durably, or raise FileExistsError. A failure can leave a part of it.
-
-        Make its folder first: only HDFS makes a missing one.
-        """
+        """Write a new file durably in a folder that exists, or raise FileExistsError. A failure can leave a part."""
 
     def append(self, path: str, chunks: Iterable[bytes]) -> None:
         """Add to a file that exists."""

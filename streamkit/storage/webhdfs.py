@@ -66,6 +66,8 @@ class WebHdfs:
             self._client._timeout = self._client._timeout or TIMEOUT
         # HdfsCLI would take a file named #LATEST for the newest one in its folder.
         self._client.resolve = posixpath.normpath
+        # Otherwise a write that a hung DataNode holds up could bring back a folder that was deleted meanwhile.
+        self._client._session.params["createparent"] = "false"
 
     @contextmanager
     def _at(self, path: str) -> Iterator[None]:

@@ -18,7 +18,11 @@ def unix_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in filter(None, chunks):
         rest = chunk[1:] if after_cr and chunk.startswith(b"\n") else chunk
         after_cr = chunk.endswith(b"\r")
-        yield rest.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in rest else rest
+        if b"\r" in rest:
+            stripped = rest.replace(b"\r", b"")  # much quicker than replacing two bytes, and right if no CR is bare
+            bare = len(rest) - len(stripped) > rest.count(b"\r\n")
+            rest = rest.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if bare else stripped
+        yield rest
 
 
 def whole_lines(chunks: Iterable[bytes], size: int = 0) -> Iterator[bytes]:

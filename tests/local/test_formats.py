@@ -39,7 +39,9 @@ def pieces(file, data, size, **settings):
 def test_each_line_is_read_exactly_once_at_any_split_size(file, data, size, bom, chunk):
     source, found = pieces(file, bom + data, size)
     with mock.patch.object(text, "CHUNK", chunk):
-        streamed = [b"".join(text.stream(piece)).splitlines() for piece in found]
+        chunks = [list(text.stream(piece)) for piece in found]
+        streamed = [b"".join(chunk for chunk, _ in part).splitlines() for part in chunks]
+        assert all((bom + data).startswith(chunk, at) for part in chunks for chunk, at in part if at is not None)
         parsed = [[value for batch in source.records(piece) for value in batch.values.tolist()] for piece in found]
     assert streamed == parsed
     assert [line for part in parsed for line in part] == data.splitlines()
@@ -102,7 +104,7 @@ codes = st.sampled_from([*(bytes([code]) for code in (*range(12), 50, 255)), b"\
 def test_any_bytes_are_typed_bytes_or_are_refused(data):
     pipes = Pipes.of(Settings({"stream.map.input": "typedbytes", "stream.map.output": "typedbytes"}), "map")
     with suppress(StreamkitError):
-        for batch in pipes.decode(iter([data])):
+        for batch in pipes.decode(iter([data]), 0):
             assert data.startswith(pipes.encode(batch).tobytes())
             assert all(to_string(key, batch.kinds[0]) or key[0] in (0, 7, 50) for key in batch.keys.tolist())
 

@@ -12,8 +12,6 @@ from streamkit.local.records import BYTES, NULL, TEXT, TYPED, Kinds, Records, pa
 from streamkit.plan.settings import Settings
 from streamkit.task.lines import unix_ends, whole_lines
 
-RUN_BYTES = 4 << 20  # of output in one batch, which the shuffle sorts while it is still in the processor's cache
-
 _KINDS = {"text": (TEXT, TEXT), "keyonlytext": (TEXT, NULL), "rawbytes": (BYTES, BYTES), "typedbytes": (TYPED, TYPED)}
 
 
@@ -58,14 +56,15 @@ class Pipes(NamedTuple):
             return records.lines(self.input_separator)
         return join(_text(records.keys, key_kind), self.input_separator, _text(records.values, value_kind), b"\n").data
 
-    def decode(self, chunks: Iterable[bytes]) -> Iterator[Records]:
+    def decode(self, chunks: Iterable[bytes], size: int) -> Iterator[Records]:
+        """Text comes in batches of about `size` bytes."""
         if self.output_mode in ("rawbytes", "typedbytes"):
             reader = Reader(chunks, f"the output, read as {self.output_mode},")
             yield from batched((_raw_pairs if self.output_mode == "rawbytes" else _typed_pairs)(reader), self.kinds)
             for _ in chunks:  # past an end mark
                 pass
             return
-        for block in whole_lines(unix_ends(chunks), RUN_BYTES):
+        for block in whole_lines(unix_ends(chunks), size):
             if self.output_mode == "text":
                 yield parse(block, self.output_separator, self.key_fields)
             else:

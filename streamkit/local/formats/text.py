@@ -67,14 +67,25 @@ def _without_bom(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield from chunks
 
 
-def stream(piece: Piece) -> Iterator[bytes]:
-    """Yield a piece's lines as a mapper reads them by default, in chunks that may end anywhere."""
+def stream(piece: Piece) -> Iterator[tuple[bytes, int | None]]:
+    """Yield a piece's lines as a mapper reads them by default, in chunks that may end anywhere.
+
+    Each comes with its offset if the file holds it just so.
+    """
     ((start, chunks),) = _owned(piece, b"")
-    last = b"\n"
-    for last in filter(None, unix_ends(chunks if start else _without_bom(chunks))):
-        yield last
+    latest, end, last = b"", start, b"\n"
+
+    def noted() -> Iterator[bytes]:
+        nonlocal latest, end
+        for latest in chunks:
+            end += len(latest)
+            yield latest
+
+    stored = not codecs.suffix_of_file(piece.path.name)
+    for last in filter(None, unix_ends(noted() if start else _without_bom(noted()))):
+        yield last, end - len(last) if stored and last is latest else None
     if not last.endswith(b"\n"):
-        yield b"\n"
+        yield b"\n", None
 
 
 def _cut(block: bytes, delimiter: bytes) -> tuple[Ints, Ints]:

@@ -4,22 +4,22 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
 
 import numpy as np
 
 from streamkit.errors import StreamkitError
-from streamkit.local.columns import decimals
+from streamkit.local.columns import Ints, Mask, Slices, decimals
 from streamkit.local.formats.binary import batched
-from streamkit.local.records import TEXT, Records
+from streamkit.local.records import LONG, TEXT, Records
 from streamkit.local.shuffle.merge import Sorted
-from streamkit.local.writables import java_number, java_string
+from streamkit.local.writables import java_number, java_string, longs, strings_of
 
 # Takes one key's values and whether it is the combiner, and returns the values to write.
 Fold = Callable[[Iterable[bytes], bool], list[str]]
 
+SUM = b"LongValueSum:"
 _INTEGER = re.compile(r"[+-]?\d{1,4000}").fullmatch
 _DOUBLE = re.compile(
     r"([+-]?(?:NaN|Infinity))|([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)[dDfF]?"
@@ -92,16 +92,29 @@ FOLDS: dict[bytes, Fold] = {
 }
 
 
-def _groups(batch: Sorted) -> Iterable[tuple[bytes, list[bytes]]]:
-    records, firsts = batch
+def _starts(firsts: Mask) -> Ints:
+    return np.flatnonzero(np.concatenate([[True], firsts[1:]]))
+
+
+def _summed(records: Records, firsts: Mask) -> Records | None:
+    """Add up a batch that holds nothing but plain LongValueSum records, which is what most jobs give."""
     if records.kinds != (TEXT, TEXT):
         raise StreamkitError("aggregate needs keys and values that are Text")
-    starts = np.flatnonzero(np.concatenate([[True], firsts[1:]]))
-    keys = records.keys.take(starts).slices.tolist()
-    if all(key.startswith(b"LongValueSum:") for key in keys) and (parsed := decimals(records.values)) and not parsed[1]:
-        return zip(keys, ([b"%d" % total] for total in np.add.reduceat(parsed[0], starts).tolist()))
-    values, bounds = records.values.tolist(), [*starts.tolist(), records.size]
-    return zip(keys, (values[start:end] for start, end in pairwise(bounds)))
+    starts = _starts(firsts)
+    keys = records.keys.take(starts).slices
+    kinds = Slices(keys.data, keys.starts, np.minimum(keys.starts + len(SUM), keys.ends)).take().data
+    if kinds.tobytes() != SUM * keys.size or not (parsed := decimals(records.values)) or parsed[1]:
+        return None
+    return Records.joined(keys, strings_of(longs(np.add.reduceat(parsed[0], starts)), LONG))
+
+
+def _groups(batch: Sorted) -> Iterable[tuple[bytes, list[bytes]]]:
+    records, firsts = batch
+    if sums := _summed(records, firsts):
+        return zip(sums.keys.tolist(), ([total] for total in sums.values.tolist()))
+    starts, values = _starts(firsts), records.values.tolist()
+    spans = pairwise([*starts.tolist(), records.size])
+    return zip(records.keys.take(starts).slices.tolist(), (values[start:end] for start, end in spans))
 
 
 def _aggregate(combining: bool, batches: Iterator[Sorted]) -> Iterator[Records]:
@@ -122,4 +135,10 @@ def _aggregate(combining: bool, batches: Iterator[Sorted]) -> Iterator[Records]:
     return batched(pairs(), (TEXT, TEXT))
 
 
-reducer, combiner = partial(_aggregate, False), partial(_aggregate, True)
+def reducer(batches: Iterator[Sorted]) -> Iterator[Records]:
+    return _aggregate(False, batches)
+
+
+def combiner(batches: Iterator[Sorted]) -> Iterator[Records]:
+    for batch in batches:  # a key that spans batches may well give several records
+        yield from [sums] if (sums := _summed(*batch)) else _aggregate(True, iter([batch]))

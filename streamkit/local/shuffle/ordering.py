@@ -64,15 +64,22 @@ def _load(keys: Slices, depth: int) -> NDArray[np.uint64]:
     return words
 
 
+def _shared(keys: Slices, shortest: int) -> int:
+    """Return the number of bytes with which all keys begin. A few keys give a guess, and all of them confirm it."""
+    for starts in (keys.starts[:: keys.size // 16 + 1], keys.starts):
+        if shortest:
+            windows = np.ndarray((len(keys.data) - shortest + 1,), f"V{shortest}", keys.data, strides=(1,))
+            heads = windows[starts].view(np.uint8)
+            differs = heads[shortest:] != heads[:-shortest]  # from the key before
+            if differs.any():
+                shortest = int((np.flatnonzero(differs) % shortest).min())
+    return shortest
+
+
 def _by_leading_bytes(keys: Slices) -> Order:
     lengths = keys.lengths
-    shortest, depth = int(lengths.min()), 0
-    while True:  # step over the bytes that all keys share
-        words = _load(keys, depth)
-        shared = min(8 - ((int(words.min()) ^ int(words.max())).bit_length() + 7) // 8, shortest - depth)
-        if not shared or depth > 4 * keys.size:  # a few huge keys are quicker to compare whole
-            break
-        depth += shared
+    depth = _shared(keys, int(lengths.min()))
+    words = _load(keys, depth)
     width = min(6, (WORD_BITS - 3 - _row_bits(keys.size)) // 8)
     # Three more bits tell "a" from "a\0", and mark the keys that go on.
     left = np.minimum(lengths - depth, width + 1)

@@ -34,7 +34,8 @@ def _rows(base: int, count: int) -> Hashes:
 
 def _power(exponents: Ints) -> Hashes:
     rows = _rows(31, int(exponents.max()) // ROW + 1)
-    return _table(31)[exponents & (ROW - 1)] * rows[exponents >> ROW.bit_length() - 1]
+    powers: Hashes = _table(31).take(exponents & (ROW - 1)) * rows.take(exponents >> ROW.bit_length() - 1)
+    return powers
 
 
 def fold(start: Hashes | np.uint32, units: NDArray[np.integer], offsets: Ints) -> Hashes:
@@ -50,7 +51,9 @@ def fold(start: Hashes | np.uint32, units: NDArray[np.integer], offsets: Ints) -
     lengths = np.diff(offsets)
     sums: Hashes = np.add.reduceat(terms.ravel(), offsets[:-1], dtype=np.uint32)
     sums[lengths == 0] = 0
-    return start * _power(lengths) + sums * _power(offsets[1:]) * np.uint32(INVERSE)
+    sums *= _power(offsets[1:]) * np.uint32(INVERSE)
+    sums += start * _power(lengths)
+    return sums
 
 
 def _fold_bytes(start: Hashes | np.uint32, keys: Slices) -> Hashes:
