@@ -27,8 +27,8 @@ def claim_stdout(early: bool = False) -> int:
         _records = os.dup(1)
         os.dup2(2, 1)
         claimed_late = not early
-        if sys.stdout and sys.stdout is sys.__stdout__:  # printing a record that is not UTF-8 must not fail the task
-            sys.stdout.flush()
+        sys.stdout.flush()
+        if sys.stdout is sys.__stdout__:  # printing a record that is not UTF-8 must not fail the task
             sys.stdout = open(1, "w", 1, "utf-8", "backslashreplace", closefd=False)  # noqa: SIM115
     return _records
 
