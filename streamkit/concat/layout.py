@@ -44,19 +44,19 @@ class _Walk:
             if not folder.chosen:  # it may hold a million files, so it is not listed
                 yield from [folder] if self._storage.stat(f"{path}/{WORKSPACE}") else []
                 return
-            entries = self._storage.entries(path)
+            names = self._storage.names(path)
         except OSError:
             if path == self._root:
                 raise
             self.unreadable.append(folder)
             return
-        names = [entry.name for entry in entries if entry.kind == "folder"]
-        if WORKSPACE in names or sources.visible(entries):
+        visible = [name for name in names if not name.startswith(sources.HIDDEN)]
+        subfolders = sorted(filter(names.get, visible))
+        if names.get(WORKSPACE) or len(visible) > len(subfolders):
             yield folder
-        del entries
-        for name in names:
-            if not name.startswith(("_", ".")):
-                yield from self.below(posixpath.join(path, name), dated)
+        del names, visible
+        for name in subfolders:
+            yield from self.below(posixpath.join(path, name), dated)
 
     def _doc_type(self, path: str) -> str:
         return path[len(self._root) :].lstrip("/") or posixpath.basename(path)

@@ -16,12 +16,13 @@ from streamkit.concat.model import Options, counted
 from streamkit.plan import codecs
 from streamkit.storage import Entry, Storage
 
+HIDDEN = ("_", ".")
 TEMPORARY = (".tmp", ".temp", "._copying_", ".inprogress", ".partial", ".part", ".filepart", "~")
 
 
 def visible(entries: Sequence[Entry]) -> list[Entry]:
     """The files that a job would read."""
-    return [entry for entry in entries if entry.kind != "folder" and not entry.name.startswith(("_", "."))]
+    return [entry for entry in entries if entry.kind != "folder" and not entry.name.startswith(HIDDEN)]
 
 
 def choose(

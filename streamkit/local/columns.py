@@ -18,17 +18,21 @@ FEW = 256  # up to here a loop is quicker than Arrow, and a tiny job never pays 
 def _arrow() -> tuple[Any, Any]:
     import pyarrow
 
-    # pyarrow.compute re-exports this function, after spending 30 ms on wrappers that we do not use.
-    from pyarrow._compute import call_function
+    # pyarrow.compute re-exports what we use from here, after spending 30 ms on wrappers that we do not.
+    from pyarrow import _compute
 
-    return pyarrow, call_function
+    return pyarrow, _compute
 
 
-def call(function: str, *arrays: Any) -> Any:
+def call(function: str, *arrays: Any, options: Any = None) -> Any:
     """Run one of Arrow's compute functions, outside the GIL."""
-    pa, call_function = _arrow()
+    pa, compute = _arrow()
     # With one allocator for NumPy and Arrow, each reuses the memory that the other has just freed.
-    return call_function(function, arrays, None, pa.system_memory_pool())
+    return compute.call_function(function, arrays, options, pa.system_memory_pool())
+
+
+def cast(array: Any, kind: str) -> Any:
+    return call("cast", array, options=_arrow()[1].CastOptions.safe(kind))
 
 
 def numbers(array: Any, dtype: Any) -> NDArray[Any]:
@@ -139,6 +143,8 @@ def decimals(fields: Slices) -> tuple[Ints, int] | None:
     data, lengths = fields.data, fields.lengths
     if not fields.size or lengths.min() < 1 or lengths.max() > 19:
         return None
+    if fields.size > FEW and lengths.max() < 19 and ((text := fields.take()).data - np.uint8(ord("0"))).max() < 10:
+        return numbers(cast(text.arrow(), "int64"), np.int64), 0
     negative = data[fields.starts] == ord("-")
     starts, lengths = fields.starts + negative, lengths - negative
     values, point = np.zeros(fields.size, np.int64), lengths.copy()

@@ -43,7 +43,7 @@ class Block(NamedTuple):
 
     def send(self, pipe: int) -> int:
         sent = 0
-        if self.file is not None and sys.platform == "linux":
+        if self.file is not None and hasattr(os, "splice"):
             with suppress(OSError):  # not every file system can
                 sent = os.splice(self.file, pipe, len(self.data), self.offset, flags=os.SPLICE_F_NONBLOCK)
         return sent or os.write(pipe, self.data)

@@ -74,9 +74,10 @@ def parse(block: bytes, separator: bytes = b"\t", key_fields: int = 1) -> Record
         windows = range(0, len(data), WINDOW)
         marks = np.concatenate([np.flatnonzero(data[start : start + WINDOW] <= LF) + start for start in windows])
         found = data[marks]
-        if len(found) % 2 == 0 and key_fields == 1 and (found.view("<u2") == LF << 8 | TAB).all():
-            offsets = np.concatenate([[0], marks[1::2] + 1])
-            return Records(data, offsets, marks[::2] - offsets[:-1])
+        each = int(np.argmax(found == LF)) + 1  # usually every line has as many tabs as the first
+        if 0 < key_fields < each and found.tobytes() == (b"\t" * (each - 1) + b"\n") * (len(found) // each):
+            offsets = np.concatenate([[0], marks[each - 1 :: each] + 1])
+            return Records(data, offsets, marks[key_fields - 1 :: each] - offsets[:-1])
         if (found < TAB).any():
             marks = marks[found >= TAB]
     else:

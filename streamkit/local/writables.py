@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from streamkit.errors import StreamkitError
-from streamkit.local.columns import Ints, Slices, Strings, to_arrow
+from streamkit.local.columns import Ints, Slices, Strings, cast, to_arrow
 from streamkit.local.records import BYTES, LONG, NULL, TEXT, TYPED, Records
 
 # The fixed-width classes: their layout, and their code in typed bytes.
@@ -116,7 +116,7 @@ def strings_of(items: Slices, kind: str) -> Slices:
     if kind == TEXT:
         return items
     if kind == LONG:
-        return Strings.from_arrow(to_arrow(items.take().data.view(">i8")).cast("large_string")).slices
+        return Strings.from_arrow(cast(to_arrow(items.take().data.view(">i8")), "large_string")).slices
     return Strings.of([to_string(item, kind) for item in items.tolist()]).slices
 
 

@@ -42,7 +42,10 @@ def unpack(source: Path, target: Path) -> None:
             with tarfile.open(source) as tar:
                 for member in tar:
                     meter.add(member.name, member.size)
-                tar.extractall(target, filter=_inside)
+                tar.extraction_filter = lambda member, folder: member  # Python before 3.11.4 has no filters to use
+                for member in tar:
+                    _check_inside(member, target)
+                    tar.extract(member, target, set_attrs=False)
         else:
             shutil.copyfile(source, target / source.name)
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, KeyError, RuntimeError) as error:
@@ -53,7 +56,8 @@ def unpack(source: Path, target: Path) -> None:
                 os.chmod(path, 0o555)
 
 
-def _inside(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo:
-    # A packed virtual environment links to the node's interpreter, so a symbolic link may point anywhere.
-    # Nothing is written through one: both filters resolve each entry's own path.
-    return (tarfile.tar_filter if member.issym() else tarfile.data_filter)(member, folder)
+def _check_inside(member: tarfile.TarInfo, folder: Path) -> None:
+    """A symbolic link may point anywhere, as a packed environment's does, but nothing is written through one."""
+    for name in (member.name, member.linkname) if member.islnk() else (member.name,):
+        if member.isdev() or not Path(os.path.realpath(folder / name)).is_relative_to(os.path.realpath(folder)):
+            raise tarfile.TarError(f"the entry {member.name!r} is a device, or leads out of the archive's folder")

@@ -25,6 +25,9 @@ class Storage(Protocol):
     def entries(self, folder: str) -> list[Entry]:
         """List a folder, by name."""
 
+    def names(self, folder: str) -> dict[str, bool]:
+        """List only the names, and which are folders. On a disk that is much quicker."""
+
     def stat(self, path: str) -> Entry | None:
         """Describe a path, or return None if nothing is there."""
 

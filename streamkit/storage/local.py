@@ -57,6 +57,10 @@ class Local:
             os.close(descriptor)
         return found
 
+    def names(self, folder: str) -> dict[str, bool]:
+        with os.scandir(folder) as found:
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in found}
+
     def stat(self, path: str) -> Entry | None:
         try:
             return _entry(os.path.basename(path), os.lstat(path))

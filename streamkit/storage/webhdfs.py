@@ -93,6 +93,9 @@ class WebHdfs:
             raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), folder)
         return found
 
+    def names(self, folder: str) -> dict[str, bool]:
+        return {entry.name: entry.kind == "folder" for entry in self.entries(folder)}
+
     def stat(self, path: str) -> Entry | None:
         # HdfsCLI's strict=False would also answer None when permission is denied.
         with suppress(FileNotFoundError), self._at(path):

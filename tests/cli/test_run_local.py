@@ -5,9 +5,10 @@ import os
 import pty
 import random
 import subprocess
+import sys
 
 import pytest
-from support import JOBS, counted, lines, parts, script, streamkit, write
+from support import JOBS, counted, lines, parts, run, script, streamkit, write
 
 WORDCOUNT = JOBS / "wordcount/job.yaml"
 
@@ -172,3 +173,11 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     subprocess.run(["streamkit", "run-local", tmp_path], stderr=terminal, check=True)
     os.close(terminal)
     assert "step 1: reduce 100%|" in os.read(screen, 1 << 16).decode()
+
+
+def test_a_run_needs_nothing_that_only_linux_has(tmp_path):
+    macos = "import fcntl, os, sys; del os.splice, os.sched_getaffinity, fcntl.F_SETPIPE_SZ"
+    macos += "; from streamkit.cli import main; main()"
+    job(tmp_path, "{mapper: cat, reducer: cat}", "".join(f"{n:07}\tvalue\n" for n in range(200_000)))
+    run(sys.executable, "-c", macos, "run-local", tmp_path)
+    assert parts(tmp_path / "out") == {"part-00000": (tmp_path / "in").read_bytes()}

@@ -61,15 +61,17 @@ class Shuffle:
             keys = records.keys
             order = self._sort(keys)
             rows, bounds = ordering.scrambled(order, self._options.seed), np.array([0, records.size])
+            firsts = order.firsts if self._equal_means_identical else None
             if self._partitions > 1:
-                if self._equal_means_identical:  # hash each key once
-                    starts = np.flatnonzero(order.firsts)
+                if firsts is not None:  # hash each key once
+                    starts = np.flatnonzero(firsts)
                     parts = np.repeat(self._part(keys.take(rows[starts]).slices), np.diff(starts, append=len(rows)))
                 else:
                     parts = self._part(keys)[rows]
-                rows = rows[np.argsort(parts, kind="stable")]
+                moved = np.argsort(parts, kind="stable")
+                rows, firsts = rows[moved], None if firsts is None else firsts[moved]
                 bounds = running_total(np.bincount(parts, minlength=self._partitions))
-            yield Run(self.store, records.take(rows), bounds)
+            yield Run(self.store, records.take(rows), bounds, firsts)
 
     def _part(self, keys: Slices) -> NDArray[np.unsignedinteger]:
         parts = (self._hash(keys) & np.uint32(0x7FFFFFFF)) % np.uint32(self._partitions)
@@ -92,7 +94,7 @@ class Shuffle:
         return self._read(self._chains(partition))
 
     def _wrapped(self, chain: Chain) -> Chain:
-        batches = unsorted.highest_so_far((load([segment]) for segment in chain), self._sort)
+        batches = unsorted.highest_so_far((load([segment])[0] for segment in chain), self._sort)
         return [merge.kept(self.store, unsorted.wrapped(*batch)) for batch in batches]
 
     def _read(self, chains: list[Chain]) -> Iterator[Sorted]:

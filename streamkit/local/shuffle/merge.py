@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from streamkit.local.columns import Mask, Strings, running_total, view
+from streamkit.local.columns import Mask, Slices, Strings, running_total, view
 from streamkit.local.records import Records
 from streamkit.local.shuffle.comparators import Comparator
+from streamkit.local.shuffle.ordering import Order
 from streamkit.local.shuffle.store import BLOCK, ROW_WEIGHT, Run, Segment, Store, load
 
 CHUNK = 8 << 20
@@ -36,15 +37,30 @@ def narrowed(chains: list[Chain], sort: Comparator, store: Store, limit: int) ->
                 groups.append([])
                 width = _width(chain)
             groups[-1].append(chain)
-        chains = [[kept(store, records, block) for records, _ in merge(group, sort)] for group in groups]
+        chains = [[kept(store, records, firsts, block) for records, firsts in merge(group, sort)] for group in groups]
     return chains
 
 
-def kept(store: Store, records: Records, block: int = BLOCK) -> Segment:
+def kept(store: Store, records: Records, firsts: Mask | None = None, block: int = BLOCK) -> Segment:
     """Store a batch that belongs to one partition."""
-    segment = Run(store, records, np.array([0, records.size]), block).segment(0)
+    segment = Run(store, records, np.array([0, records.size]), firsts, block).segment(0)
     assert segment
     return segment
+
+
+def _ordered(segments: list[Segment], sort: Comparator) -> tuple[Records, Order]:
+    """Load and sort. Where runs are mostly repeats, only the first of each stretch of equal keys takes part."""
+    records, firsts = load(segments)
+    keys = records.keys
+    if 2 * np.count_nonzero(firsts) > records.size:
+        return records, sort(keys)
+    heads = np.flatnonzero(firsts)
+    order = sort(Slices(keys.data, keys.starts[heads], keys.ends[heads]))
+    sizes = np.diff(heads, append=records.size)[order.rows]
+    places = running_total(sizes)[:-1]
+    firsts[:] = False
+    firsts[places] = order.firsts
+    return records, Order(np.repeat(heads[order.rows] - places, sizes) + np.arange(records.size), firsts)
 
 
 def merge(chains: list[Chain], sort: Comparator) -> Iterator[Sorted]:
@@ -53,8 +69,7 @@ def merge(chains: list[Chain], sort: Comparator) -> Iterator[Sorted]:
     chunk = max(CHUNK, 3 * sum(map(_width, chains)))
     if sum(segment.weight for segment in segments) <= chunk:
         if segments:
-            records = load(segments)
-            order = sort(records.keys)
+            records, order = _ordered(segments, sort)
             yield records.take(order.rows), order.firsts
         return
 
@@ -73,8 +88,8 @@ def merge(chains: list[Chain], sort: Comparator) -> Iterator[Sorted]:
         np.maximum.at(loaded, owners[batch], ends[batch, :2])
         active = np.flatnonzero(loaded[:, 0] > done[:, 0])
         spans = zip(active.tolist(), done[active].tolist(), loaded[active].tolist())
-        records = load([Segment(segments[n].run, low[0], high[0], low[1], high[1]) for n, low, high in spans])
-        rows, firsts = sort(records.keys)
+        parts = [Segment(segments[n].run, low[0], high[0], low[1], high[1]) for n, low, high in spans]
+        records, (rows, firsts) = _ordered(parts, sort)
         if last < len(blocks):
             places, owner = running_total(loaded[active, 0] - done[active, 0]), owners[blocks[last]]
             sentinel = places[np.searchsorted(active, owner)] + starts[blocks[last], 0] - done[owner, 0]

@@ -139,6 +139,8 @@ def rank_integers(values: Ints) -> Ranks:
     low, high = int(values.min()), int(values.max())
     if high - low < 1 << WORD_BITS - 1 - 2 * _row_bits(len(values)):
         return Ranks(values - low, high - low + 1)
+    if high - low < 1 << WORD_BITS - _row_bits(len(values)):
+        return dense(_sort_words(values - low)[0])
     rows = np.argsort(values)
     return dense(Order(rows, _firsts(values[rows])))
 

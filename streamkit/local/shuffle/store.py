@@ -3,13 +3,14 @@
 import os
 import threading
 import weakref
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from streamkit.local.columns import Ints, Slices, running_total, view
+from streamkit.local.columns import Ints, Mask, Slices, running_total, view
 from streamkit.local.records import Records
 
 ROW_WEIGHT = 48  # what sorting a record takes besides its bytes; sizes in the shuffle are weights
@@ -59,8 +60,10 @@ class Store:
 class Run:
     """Records in order of partition and key. Its fences give each block's first row, first byte and first key."""
 
-    def __init__(self, store: Store, records: Records, partitions: Ints, block: int = BLOCK) -> None:
-        """`partitions` holds the first row of each partition, and the number of rows."""
+    def __init__(
+        self, store: Store, records: Records, partitions: Ints, firsts: Mask | None = None, block: int = BLOCK
+    ) -> None:
+        """`partitions` holds each partition's first row, and the end. Outside `firsts`, a key equals the one before."""
         weights = records.offsets + np.arange(0, ROW_WEIGHT * records.size + 1, ROW_WEIGHT)
         fenced = np.zeros(records.size + 1, np.bool_)
         fenced[partitions] = True
@@ -72,6 +75,8 @@ class Run:
         heads = Slices(records.data, starts, starts + records.key_lengths[rows[:-1]]).take()
         index = np.empty((records.size, 2), np.int32)
         index[:, 0], index[:, 1] = np.diff(records.offsets), records.key_lengths
+        if firsts is not None:
+            index[:, 1] ^= firsts.view(np.int8) - np.int8(1)  # a repeated key's length is stored inverted
         self.kinds = records.kinds
         self.block = int(np.diff(weights[rows]).max())
         self.data, self.index, self.heads = store.put(records.data), store.put(index), store.put(heads.data)
@@ -104,9 +109,13 @@ class Segment(NamedTuple):
         return table, self.run.heads.read(int(table[0, 2]), int(table[-1, 2]))
 
 
-def load(segments: list[Segment]) -> Records:
-    """Read segments into one batch, in the order given."""
+def load(segments: list[Segment]) -> tuple[Records, Mask]:
+    """Read segments into one batch, in the order given. Mark the keys not known to equal the one before."""
     data = b"".join([part.run.data.read(part.byte, part.end_byte) for part in segments])
     index = b"".join([part.run.index.read(8 * part.row, 8 * part.end_row) for part in segments])
     lengths = np.frombuffer(index, np.int32).reshape(-1, 2)
-    return Records(view(data), running_total(lengths[:, 0]), lengths[:, 1].astype(np.int64), segments[0].run.kinds)
+    key_lengths = lengths[:, 1].astype(np.int64)
+    firsts = key_lengths >= 0
+    firsts[list(accumulate((part.end_row - part.row for part in segments[:-1]), initial=0))] = True
+    key_lengths ^= key_lengths >> 63
+    return Records(view(data), running_total(lengths[:, 0]), key_lengths, segments[0].run.kinds), firsts
