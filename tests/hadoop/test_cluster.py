@@ -37,6 +37,7 @@ def hdfs(site):
 
         def write(self, files):
             for name, text in files.items():
+                storage.make_folder(f"{root}/{name}".rpartition("/")[0])
                 storage.create(f"{root}/{name}", [text.encode()])
 
         def read(self, name):

@@ -75,6 +75,14 @@ def test_rename_keeps_size_time_and_identity(storage, root):
     assert storage.stat(f"{root}/a").identity != before.identity
 
 
+def test_names_tell_folders_from_files_and_a_file_needs_its_folder(storage, root):
+    storage.create(f"{root}/file", [])
+    storage.make_folder(f"{root}/folder")
+    with pytest.raises(FileNotFoundError):
+        storage.create(f"{root}/missing/file", [])
+    assert storage.names(root) == {"file": False, "folder": True}
+
+
 @pytest.mark.parametrize("target", ["file", "folder"])
 @pytest.mark.parametrize("source", ["file", "folder"])
 def test_rename_never_replaces_or_moves_into(storage, root, source, target):

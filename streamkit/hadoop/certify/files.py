@@ -78,7 +78,6 @@ def webhdfs(address: str, site: Site) -> str:
             if not storage.stat(folder):
                 fix = "give the address of the cluster that `hadoop fs` uses, and an absolute path as --scratch"
                 raise StreamkitError(f"{address} does not show {folder}, which `hadoop fs` has just made", fix=fix)
-            # Reading comes first: a write that hangs cannot be called off, and may land after the clean-up.
             first = b"".join(storage.read(f"{folder}/web"))
             storage.create(f"{folder}/web.draft", [data[::-1]])
             storage.rename(f"{folder}/web.draft", f"{folder}/web.copy")
