@@ -16,7 +16,7 @@ from streamkit.local.shuffle.partitioners import Hasher
 from streamkit.local.shuffle.store import Run, Store, load
 
 MAX_RUN_ROWS = 1 << 19
-WORKING_SET = 64 << 20  # what one worker needs to sort a batch or merge a chunk
+WORKING_SET = 96 << 20  # what one worker needs at most, to sort a batch or to merge a thousand runs
 
 Combine = Callable[[Iterator[Sorted]], Iterable[Records]]
 

@@ -75,13 +75,14 @@ def merge(chains: list[Chain], sort: Comparator) -> Iterator[Sorted]:
 
     tables, heads = zip(*(segment.fences() for segment in segments))
     starts, ends = np.concatenate([table[:-1] for table in tables]), np.concatenate([table[1:] for table in tables])
-    owners = np.repeat(np.arange(len(segments)), [len(table) - 1 for table in tables])
+    owners = np.repeat(np.arange(len(segments), dtype=np.int32), [len(table) - 1 for table in tables])
+    del tables
     sizes = ends - starts
     blocks = sort(Strings(view(b"".join(heads)), running_total(sizes[:, 2])).slices).rows
     weights = np.cumsum((sizes[:, 1] + ROW_WEIGHT * sizes[:, 0])[blocks])
     done = np.array([(segment.row, segment.byte) for segment in segments])
     loaded, first = done.copy(), 0
-    del tables, heads, sizes
+    del heads, sizes
     while first < len(blocks):
         last = max(first + 1, int(np.searchsorted(weights, weights[first] + chunk)))
         batch = blocks[first : last + 1]

@@ -80,7 +80,7 @@ class Run:
         self.kinds = records.kinds
         self.block = int(np.diff(weights[rows]).max())
         self.data, self.index, self.heads = store.put(records.data), store.put(index), store.put(heads.data)
-        self.fences = store.put(np.stack([rows, records.offsets[rows], heads.offsets], 1))
+        self.fences = store.put(np.stack([rows, records.offsets[rows], heads.offsets], 1, dtype=np.int32))
         self._bounds = np.stack([np.searchsorted(rows, partitions), partitions, records.offsets[partitions]], 1)
 
     def segment(self, partition: int) -> "Segment | None":
@@ -103,9 +103,9 @@ class Segment(NamedTuple):
     def weight(self) -> int:
         return self.end_byte - self.byte + ROW_WEIGHT * (self.end_row - self.row)
 
-    def fences(self) -> tuple[Ints, bytes | memoryview]:
+    def fences(self) -> tuple[NDArray[np.int32], bytes | memoryview]:
         """Return (row, byte, key offset) at each block's start and at the end, and the blocks' first keys."""
-        table = np.frombuffer(self.run.fences.read(24 * self.block, 24 * self.end_block + 24), np.int64).reshape(-1, 3)
+        table = np.frombuffer(self.run.fences.read(12 * self.block, 12 * self.end_block + 12), np.int32).reshape(-1, 3)
         return table, self.run.heads.read(int(table[0, 2]), int(table[-1, 2]))
 
 
