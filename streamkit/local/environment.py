@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote_plus
 
@@ -41,6 +42,9 @@ OLD_NAMES = {
     "mapreduce.map.input.start": "map.input.start",
     "mapreduce.map.input.length": "map.input.length",
 }
+
+
+_variable = cache(env_name)  # asked for every task
 
 
 def node_environ() -> dict[str, str]:
@@ -85,4 +89,4 @@ def task_settings(job_id: str, name: TaskName, split: Split, output: Path) -> di
 
 def exported(settings: Settings) -> dict[str, str]:
     limit = settings.number("stream.jobconf.truncate.limit", -1)
-    return {env_name(name): settings.text(name)[: None if limit < 0 else limit] for name in settings if settings[name]}
+    return {_variable(name): settings.text(name)[: None if limit < 0 else limit] for name in settings if settings[name]}

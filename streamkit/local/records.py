@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, view
+from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, running_total, view
 
 TAB, LF = 9, 10
 WINDOW = 512 << 10
@@ -31,6 +31,12 @@ class Records(NamedTuple):
     @staticmethod
     def joined(keys: Slices, values: Slices, kinds: Kinds = (TEXT, TEXT)) -> "Records":
         return Records(*join(keys, b"\t", values, b"\n"), keys.lengths, kinds)
+
+    @staticmethod
+    def concatenated(batches: Sequence["Records"]) -> "Records":
+        data, offsets, key_lengths, kinds = zip(*batches)
+        lengths = np.concatenate([ends[1:] - ends[:-1] for ends in offsets])
+        return Records(np.concatenate(data), running_total(lengths), np.concatenate(key_lengths), kinds[0])
 
     @property
     def size(self) -> int:

@@ -29,7 +29,7 @@ def run(plan: Plan, options: Options = Options(), observer: Observer = Observer(
     results, skipped, skipped_count = [], [], 0
     with Janitor(None, output.near) as janitor:
         scratch, near = janitor.folders
-        job = Job(options, observer, janitor, threading.Event(), began)
+        job = Job(options, observer, janitor, threading.Event(), began, {})
         try:
             for number, conf in enumerate(confs, 1):
                 last = number == len(confs)

@@ -89,6 +89,7 @@ class StepRun:
 
         with closing(shuffle.store):
             self._phase("map", maps, map_task)
+            shuffle.close_input()
             sizes = [shuffle.size(partition) for partition in range(conf.reducers)]
             largest_first = sorted(range(conf.reducers), key=sizes.__getitem__, reverse=True)
             self._phase("reduce", dict.fromkeys(largest_first, ()), reduce_task, sum(sizes))

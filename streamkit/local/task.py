@@ -32,6 +32,12 @@ class Job(NamedTuple):
     janitor: Janitor
     cancel: threading.Event
     began: float  # by time.monotonic
+    programs: dict[tuple[str, str], str | None]  # those that `which` has looked for
+
+    def which(self, program: str, path: str) -> str | None:
+        if (program, path) not in self.programs:
+            self.programs[program, path] = shutil.which(program, path=path)
+        return self.programs[program, path]
 
 
 class Replayed(Exception):
@@ -82,7 +88,7 @@ class Task:
         """Find the program as Hadoop does: in the task's folder, then on the PATH."""
         program, *arguments = command.on(sys.executable)
         shipped = self.folder / program
-        found = str(shipped) if shipped.is_file() else shutil.which(program, path=self.env.get("PATH", os.defpath))
+        found = str(shipped) if shipped.is_file() else self.job.which(program, self.env.get("PATH", os.defpath))
         if not found or not os.path.isabs(found):
             fix = "install it, or ship it with the job: a task's folder holds only what is shipped"
             raise self.failure(f"the {role} could not start: there is no program {program!r}", fix)

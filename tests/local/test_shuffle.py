@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from streamkit.local import Options
 from streamkit.local.columns import Strings
 from streamkit.local.records import TEXT, Records, parse
-from streamkit.local.shuffle import comparators, merge, ordering, partitioners
+from streamkit.local.shuffle import comparators, exchange, merge, ordering, partitioners
 from streamkit.local.shuffle.exchange import Shuffle
 from streamkit.plan.keyspecs import parse_specs
 
@@ -73,6 +73,7 @@ def shuffled(tmp_path, batches, partitions, **options):
     with closing(shuffle.store):
         for task, batch in enumerate(batches):
             shuffle.put(task, [Records.of(*zip(*batch))])
+        shuffle.close_input()
         found = [
             [
                 row
@@ -96,10 +97,11 @@ SHAPES = {
 
 @pytest.mark.parametrize("partitions", [1, 3])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_spilling_and_merging_give_the_same_sorted_partitions(tmp_path, shape, partitions):
+def test_spilling_and_merging_give_the_same_sorted_partitions(tmp_path, shape, partitions, monkeypatch):
     rng = random.Random(1)
     pairs = [(SHAPES[shape](rng, n), b"%d" % n) for n in range(20_000)]
     batches = [pairs[start : start + 700] for start in range(0, len(pairs), 700)]
+    monkeypatch.setattr(exchange, "POOL", 2)
     in_memory, spilled = shuffled(tmp_path, batches, partitions)
     assert not spilled
     with mock.patch.object(merge, "CHUNK", 40_000):

@@ -1,5 +1,6 @@
 """One step's shuffle: map tasks put their records in, and each reducer takes its partition out in order."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from streamkit.local.shuffle.partitioners import Hasher
 from streamkit.local.shuffle.store import Run, Store, load
 
 MAX_RUN_ROWS = 1 << 19
+SMALL, POOL = 64 << 10, 64  # outputs below that many bytes are pooled, for this many tasks
 WORKING_SET = 96 << 20  # what one worker needs at most, to sort a batch or to merge a thousand runs
 
 Combine = Callable[[Iterator[Sorted]], Iterable[Records]]
@@ -31,11 +33,25 @@ class Shuffle:
         self._runs: dict[int, list[Run]] = {}
         self._combined: dict[int, dict[int, Chain]] = {}
         self._disordered = False
+        self._pools: dict[int, dict[int, list[Records]]] = {}
+        self._lock = threading.Lock()
 
     def put(self, task: int, batches: Iterable[Records], combine: Combine | None = None) -> None:
-        runs = [run for batch in batches for run in self._sorted_runs(batch)]
-        if not combine or not self._options.combiner_passes:
+        combine = combine if self._options.combiner_passes else None
+        runs, small = list[Run](), []
+        for number, batch in enumerate(batches):
+            if not combine and not number and len(batch.data) < SMALL:
+                small.append(batch)
+            else:
+                runs += self._sorted_runs(batch)
+        if not combine:
             self._runs[task] = runs
+            with self._lock:
+                pool = self._pools.setdefault(task // POOL, {})
+                pool[task] = small
+                full = len(pool) == POOL
+            if full:
+                self._sort_pool(task // POOL)
             return
         self._combined[task] = {}
         for partition in range(self._partitions):
@@ -45,6 +61,17 @@ class Shuffle:
                     chains = self._kept(combine(self._read(chains)))
             if chains:
                 self._combined[task][partition] = chains[0]
+
+    def _sort_pool(self, number: int) -> None:
+        """Sort the small outputs of neighbouring tasks as one, since each run has a cost of its own."""
+        pool = self._pools.pop(number)
+        if batches := [batch for task in sorted(pool) for batch in pool[task]]:
+            self._runs[min(pool)] += self._sorted_runs(Records.concatenated(batches))
+
+    def close_input(self) -> None:
+        """Call this once every map task has put its records in."""
+        for number in list(self._pools):
+            self._sort_pool(number)
 
     def _kept(self, batches: Iterable[Records]) -> list[Chain]:
         """Store a combiner's output as it comes: Hadoop neither sorts nor partitions it again."""
