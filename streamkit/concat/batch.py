@@ -18,7 +18,6 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from streamkit.concat import manifest
@@ -119,8 +118,10 @@ class Batch(NamedTuple):
         storage.sync(self.space.path)
 
         def move(source: Entry) -> None:
-            with suppress(FileNotFoundError):
+            try:
                 storage.rename(f"{folder}/{source.name}", f"{old}/{source.name}")
+            except FileNotFoundError:
+                return  # the listing below finds it missing
 
         list(each(storage, move, sources))
         storage.sync(old)

@@ -82,7 +82,7 @@ def _merge(space: Workspace, options: Options, outcome: Outcome, files: list[Ent
     changed: set[str] = set()
     for _ in range(ROUNDS):
         files = [file for file in files if file.name not in spared]
-        chosen, _ = sources.choose(space.folder, files, options, changed)
+        chosen, notes = sources.choose(space.folder, files, options, changed)
         merge = Merge(space, options)
         try:
             proof, manifests = merge.run(chosen)
@@ -91,7 +91,9 @@ def _merge(space: Workspace, options: Options, outcome: Outcome, files: list[Ent
             upkeep.recover(space, outcome)  # raises if the undoing failed
             files = sources.visible(space.storage.entries(space.folder))
         else:
-            outcome.notes += sources.choose(space.folder, files, options, changed | merge.passed_over)[1]
+            if merge.passed_over:
+                notes = sources.choose(space.folder, files, options, changed | merge.passed_over)[1]
+            outcome.notes += notes
             outcome.proof.add(proof)
             _count(outcome, manifests)
             return

@@ -16,6 +16,12 @@ MAX_ITEMS = 100_000  # with aliases expanded
 
 T = TypeVar("T")
 Place = tuple[str | int, ...]
+_SYNTAX_FIXES = {
+    b"\t": "indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}".encode(): "retype the no-break space here, which came with pasted text, as a plain one",
+    b"```": "remove the ``` lines, which are Markdown",
+    b"": "check the indent, and quote values that hold : # * or @",
+}
 _PLAIN_WORDS = {"object": "a mapping", "array": "a list", "str": "text", "int": "a whole number"}
 _PLAIN_WORDS |= {"float": "a number", "bool": "true or false"}
 
@@ -46,10 +52,8 @@ class YamlFile:
             root = yaml.compose(text, yaml.CBaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line if error.problem_mark else 0
-            tabbed = b"\t" in b"".join(text.splitlines()[line : line + 1])
-            fix = (
-                "indent with spaces, not tabs" if tabbed else "check the indent, and quote values that hold : # * or @"
-            )
+            near = b"".join(text.splitlines()[max(0, line - 1) : line + 1])
+            fix = next(fix for mark, fix in _SYNTAX_FIXES.items() if mark in near)
             raise StreamkitError(f"not valid YAML: {error.problem}", where=f"{path}:{line + 1}", fix=fix) from None
         except yaml.reader.ReaderError as error:
             line = text.count(b"\n", 0, error.position) + 1

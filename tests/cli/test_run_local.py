@@ -181,3 +181,8 @@ def test_a_run_needs_nothing_that_only_linux_has(tmp_path):
     job(tmp_path, "{mapper: cat, reducer: cat}", "".join(f"{n:07}\tvalue\n" for n in range(200_000)))
     run(sys.executable, "-c", macos, "run-local", tmp_path)
     assert parts(tmp_path / "out") == {"part-00000": (tmp_path / "in").read_bytes()}
+
+
+def test_accents_in_a_job_reach_its_tasks_under_an_ascii_locale(tmp_path):
+    job(tmp_path, "{mapper: printenv TOWN}", more="env: {TOWN: Århus}")
+    assert output(tmp_path, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}) == "Århus\t\n"

@@ -46,6 +46,8 @@ MISTAKES = [
     (CLEAN.replace("r.py", "{comand: cat}"), 6, 'rename it to "command"'),
     (CLEAN.replace("r.py", "awk 'oops"), 6, "no closing quotation"),
     (CLEAN.replace("    reducers", "\treducers"), 7, "indent with spaces"),
+    (CLEAN.replace("input: ", "input:\N{NO-BREAK SPACE}"), 3, "no-break space"),
+    (f"```yaml\n{CLEAN}```\n", 1, "Markdown"),
     (CLEAN + "input: again\n", 8, "given twice"),
     (CLEAN + "compress: zip\n", 8, "gzip, bzip2"),
     (CLEAN + "files: [a.txt]\n", 8, "a.txt does not exist"),
