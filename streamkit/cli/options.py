@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -100,7 +101,10 @@ def load_emulator() -> None:
     if os.uname().machine == "x86_64" and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
         # NumPy's AVX-512 sort is five times slower than its AVX2 one on AMD's Zen 4, and little faster elsewhere.
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR AVX512_SKX")
-    import streamkit.local  # noqa: F401
+    with warnings.catch_warnings():
+        # Each release of NumPy knows only some of those names.
+        warnings.filterwarnings("ignore", "(?s).*NPY_DISABLE_CPU_FEATURES")
+        import streamkit.local  # noqa: F401
 
     os.environ.clear()  # tasks must not inherit them
     os.environ.update(before)
