@@ -7,7 +7,9 @@ steps:
     reducer: join_reduce.py
     reducers: 2
     sort:
-      then: ascending  # a customer comes before the orders, so these need not be held in memory
+      # A customer comes before the orders, so these need not be held in memory. They come by number, so that
+      # the output's lines have one order wherever the job runs.
+      then: [ascending, ascending]
 tests:
   - input: [data/customers.tsv, data/orders-*.tsv]
     expected: expected/joined.tsv

@@ -11,10 +11,10 @@ def tagged(line):
         return
     if CUSTOMERS:
         customer, name, town = line.split("\t")
-        yield (customer, "customer"), (name, town)
+        yield (customer, "customer", ""), (name, town)
     else:
         order, customer, item = line.split("\t")
-        yield (customer, "order"), (order, item)
+        yield (customer, "order", order), item
 
 
 if __name__ == "__main__":

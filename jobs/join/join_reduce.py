@@ -6,14 +6,13 @@ from streamkit import task
 
 def joined(customer, rows):
     details = None
-    for table, fields in rows:
+    for (table, order), fields in rows:
         if table == "customer":
             if details not in (None, fields):
                 raise ValueError(f"two different rows for the customer {customer}")
             details = fields
         elif details:
-            order, item = fields
-            yield order, (item, *details)
+            yield order, (fields, *details)
         else:
             task.count("orders without a customer")
 
