@@ -99,7 +99,7 @@ def load_emulator() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # we do no linear algebra, and its idle threads spin
     os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"  # our arrays are too short-lived to repay clearing huge pages
     if os.uname().machine == "x86_64" and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
-        # NumPy's AVX-512 sort is five times slower than its AVX2 one on AMD's Zen 4, and little faster elsewhere.
+        # On AMD's Zen 4, NumPy's AVX-512 sort of floats is five times slower than its AVX2 one.
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR AVX512_SKX")
     with warnings.catch_warnings():
         # Each release of NumPy knows only some of those names.

@@ -21,12 +21,13 @@ from streamkit.local.formats import outputs as writers
 from streamkit.local.java.classes import IDENTITY_MAPPER, IDENTITY_REDUCER
 from streamkit.plan import inputs
 from streamkit.plan import settings as names
-from streamkit.plan.jobfile import WHOLE_FILES, JobFile
+from streamkit.plan.jobfile import JobFile
 from streamkit.plan.model import JavaClass, Plan, Step
 from streamkit.plan.output import part_files
 from streamkit.plan.result import FRAMEWORK, Counters, add_counters, check_counters
 from streamkit.plan.settings import Settings
 from streamkit.task import report
+from streamkit.task.context import NEVER_SPLIT
 
 
 class Order(msgspec.Struct):
@@ -66,7 +67,7 @@ def map_side(plan: Plan) -> Plan:
 
 def reduce_side(plan: Plan) -> Plan:
     step, *after = plan.steps[_cut(plan) :]
-    own = {names.INPUT_FORMAT: readers.SEQUENCE, names.MIN_SPLIT: WHOLE_FILES} | _classes(step, "map")
+    own = {names.INPUT_FORMAT: readers.SEQUENCE, names.MIN_SPLIT: str(NEVER_SPLIT)} | _classes(step, "map")
     # With a combiner, the emulator does not expect this half's mappers to have written what its reducers read.
     half = step._replace(
         mapper=JavaClass(IDENTITY_MAPPER), combiner=JavaClass(IDENTITY_REDUCER), settings=Settings(step.settings, own)

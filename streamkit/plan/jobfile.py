@@ -17,11 +17,10 @@ from streamkit.plan.shipping import Cargo
 from streamkit.plan.traps import check_transportable, trap
 from streamkit.plan.yamlfile import Place, YamlFile
 from streamkit.task import wire
-from streamkit.task.context import PARAM_PREFIX, env_name
+from streamkit.task.context import NEVER_SPLIT, PARAM_PREFIX, env_name
 from streamkit.task.skipping import SKIP_VARIABLE
 
 COMPRESSION = {"none": "", "false": "", "gzip": "GzipCodec", "bzip2": "BZip2Codec", "deflate": "DefaultCodec"}
-WHOLE_FILES = str(1 << 62)  # as the smallest split size
 
 
 class JobFile:
@@ -131,7 +130,7 @@ class JobFile:
 
 
 def _settings(spec: schema.StepSpec, given: Settings) -> Settings:
-    whole_files = {names.MIN_SPLIT: WHOLE_FILES} if spec.whole_files else {}
+    whole_files = {names.MIN_SPLIT: str(NEVER_SPLIT)} if spec.whole_files else {}
     reducers = spec.reducers
     if reducers is None and spec.mrjob and not spec.one_reducer:  # the job's own JOBCONF may say
         return Settings(given, whole_files)

@@ -18,6 +18,7 @@ from streamkit.plan.settings import LIB, MAPRED, Settings
 from streamkit.plan.shipping import Cargo
 from streamkit.plan.tasklog import exit_meaning
 from streamkit.plan.traps import check_transportable
+from streamkit.task.context import NEVER_SPLIT
 
 TASK = RUNTIME + ".mrjob_task"
 PIPELINE = TASK + ".pipeline"
@@ -30,7 +31,7 @@ SORT_VALUES = {
     names.PARTITIONER_OPTIONS: "-k1,1",
 }
 # mapper_raw fetches its file itself. Hadoop reads it too, and must not hold a binary file's "lines" in memory.
-RAW_INPUT = {names.MIN_SPLIT: str(1 << 62), "mapreduce.input.linerecordreader.line.maxlength": str(1 << 20)}
+RAW_INPUT = {names.MIN_SPLIT: str(NEVER_SPLIT), "mapreduce.input.linerecordreader.line.maxlength": str(1 << 20)}
 
 Description = dict[str, Any]  # as streamkit.task.mrjob_task.describing writes it
 

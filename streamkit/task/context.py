@@ -7,6 +7,7 @@ import os
 from .errors import TaskError
 
 PARAM_PREFIX = "STREAMKIT_PARAM_"
+NEVER_SPLIT = 1 << 62  # as the smallest split size, which is how a step asks for whole files
 
 
 def env_name(name: str) -> str:

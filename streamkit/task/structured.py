@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice, repeat
 
-from .context import setting, under_hadoop
+from .context import NEVER_SPLIT, setting, under_hadoop
 from .errors import TaskError
 from .skipping import skip
 
@@ -47,7 +47,7 @@ def csv_rows(lines: Iterator[str], source: Source, columns: Sequence[str]) -> It
     """
     import csv
 
-    whole = not under_hadoop() or int(setting("mapreduce.input.fileinputformat.split.minsize", "0")) >= 1 << 62
+    whole = not under_hadoop() or int(setting("mapreduce.input.fileinputformat.split.minsize", "0")) >= NEVER_SPLIT
     header, delimiter, above = list(columns), ",", 0
     if setting("mapreduce.map.input.start", "0") == "0":
         above, header, delimiter = _find_header(lines, columns)

@@ -23,6 +23,7 @@ from streamkit.plan import settings as names
 from streamkit.plan.model import Plan, Step
 from streamkit.plan.result import FRAMEWORK
 from streamkit.plan.settings import Settings
+from streamkit.task.context import NEVER_SPLIT
 from streamkit.task.shaking import COMBINE_VARIABLE
 from streamkit.testing import compare
 from streamkit.testing.answers import Answer, answer, with_defaults
@@ -199,7 +200,7 @@ class Shaker:
         """Cut by lines where we can. Cutting a small file by bytes makes empty splits, which no cluster would."""
         steps = self._plan.steps
         settings = steps[number - 1].settings
-        if settings.number(names.MIN_SPLIT, 0) >= 1 << 62 or not isinstance(self._calm, Answer):
+        if settings.number(names.MIN_SPLIT, 0) >= NEVER_SPLIT or not isinstance(self._calm, Answer):
             return {}
         files = inputs.local_files(self._plan.inputs, settings) if number == 1 else []
         packed = any(codecs.suffix_of_file(path.name) for path in files)
