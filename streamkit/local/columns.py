@@ -56,6 +56,13 @@ def view(data: bytes | bytearray | memoryview) -> Bytes:
     return np.frombuffer(data, np.uint8)
 
 
+def concatenate(pieces: Sequence[bytes | memoryview]) -> memoryview:
+    """Like `b"".join`, which would keep the other threads waiting for the GIL."""
+    if sum(map(len, pieces)) < len(pieces) << 14:  # too small to repay taking the GIL again for each
+        return memoryview(b"".join(pieces))
+    return np.concatenate(list(map(view, pieces))).data if pieces[1:] else memoryview(pieces[0])
+
+
 class Strings(NamedTuple):
     """Strings that lie end to end and fill `data`."""
 
@@ -102,8 +109,19 @@ class Slices(NamedTuple):
     def lengths(self) -> Ints:
         return self.ends - self.starts
 
+    def part(self, rows: Ints | slice) -> "Slices":
+        """Select rows, which must ascend, without copying their bytes."""
+        return Slices(self.data, self.starts[rows], self.ends[rows])
+
+    def sample(self, size: int) -> "Slices":
+        """Select about `size` rows, evenly spread."""
+        return self.part(slice(None, None, max(1, self.size // size)))
+
     def take(self, rows: Ints | None = None) -> Strings:
         """Copy these rows, or all. The gaps between ranges count as strings too, so Arrow can take the others."""
+        if rows is not None and 4 * len(rows) < self.size:
+            ascending, back = np.unique(rows, return_inverse=True)
+            return self.part(ascending).take().take(back)
         edges = np.empty(2 * self.size + 2, np.int64)
         edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, self.starts, self.ends, len(self.data)
         return Strings(self.data, edges).take(np.arange(1, 2 * self.size, 2) if rows is None else 2 * rows + 1)
@@ -121,13 +139,17 @@ def join(*parts: Slices | bytes) -> Strings:
     return Strings.from_arrow(call("binary_join_element_wise", *arrays))
 
 
+def differ(left: Strings, right: Strings) -> Mask:
+    bits = view(call("not_equal", left.arrow(), right.arrow()).buffers()[1] or b"")
+    return np.unpackbits(bits, count=len(left.offsets) - 1, bitorder="little").view(np.bool_)
+
+
 def changes(strings: Strings) -> Mask:
     """Mark the first string, and each that differs from the one before."""
-    array = strings.arrow()
-    marks = np.ones(len(array), np.bool_)
-    if len(array) > 1:
-        bits = view(call("not_equal", array[1:], array[:-1]).buffers()[1])
-        marks[1:] = np.unpackbits(bits, count=len(array) - 1, bitorder="little")
+    data, offsets = strings
+    marks = np.ones(len(offsets) - 1, np.bool_)
+    if len(marks) > 1:
+        marks[1:] = differ(Strings(data, offsets[1:]), Strings(data, offsets[:-1]))
     return marks
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, running_total, view
 
 TAB, LF = 9, 10
-WINDOW = 512 << 10
 
 # Hadoop's classes for keys and values, by their simple names.
 TEXT, LONG, NULL, BYTES, TYPED = "Text", "LongWritable", "NullWritable", "BytesWritable", "TypedBytesWritable"
@@ -54,7 +53,7 @@ class Records(NamedTuple):
         return self.data[self.offsets[row] : self.offsets[row] + self.key_lengths[row]].tobytes()
 
     def take(self, rows: Ints) -> "Records":
-        return Records(*Strings(self.data, self.offsets).take(rows), self.key_lengths[rows], self.kinds)
+        return Records(*Strings(self.data, self.offsets).take(rows), self.key_lengths.take(rows), self.kinds)
 
     def cut(self, start: int, end: int) -> "Records":
         offsets = self.offsets[start : end + 1]
@@ -72,24 +71,23 @@ class Records(NamedTuple):
         return data
 
 
-def parse(block: bytes, separator: bytes = b"\t", key_fields: int = 1) -> Records:
+def parse(block: bytes | memoryview, separator: bytes = b"\t", key_fields: int = 1) -> Records:
     """Cut whole lines at their Nth separator. A line with fewer is all key."""
     data = view(block)
     if separator == b"\t":
-        # One pass finds both, in windows whose mask stays in the processor's cache.
-        windows = range(0, len(data), WINDOW)
-        marks = np.concatenate([np.flatnonzero(data[start : start + WINDOW] <= LF) + start for start in windows])
-        found = data[marks]
+        marks = np.flatnonzero(data <= LF)  # one pass finds both
+        found = data.take(marks)
         each = int(np.argmax(found == LF)) + 1  # usually every line has as many tabs as the first
         if 0 < key_fields < each and found.tobytes() == (b"\t" * (each - 1) + b"\n") * (len(found) // each):
-            offsets = np.concatenate([[0], marks[each - 1 :: each] + 1])
+            offsets = np.zeros(len(marks) // each + 1, np.int64)
+            np.add(marks[each - 1 :: each], 1, out=offsets[1:])
             return Records(data, offsets, marks[key_fields - 1 :: each] - offsets[:-1])
         if (found < TAB).any():
             marks = marks[found >= TAB]
     else:
         mask = data == LF
         if b"\n" not in separator:
-            mask[find_all(block, separator)] = True
+            mask[find_all(bytes(block), separator)] = True
         marks = np.flatnonzero(mask)
     last = np.flatnonzero(data[marks] == LF)  # of each line's marks
     nth = np.zeros_like(last)

@@ -26,7 +26,11 @@ def unix_ends(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def whole_lines(chunks: Iterable[bytes], size: int = 0) -> Iterator[bytes]:
-    """Yield blocks that end in LF, without waiting for more input unless a `size` is given.
+    return map(b"".join, line_pieces(chunks, size))
+
+
+def line_pieces(chunks: Iterable[bytes], size: int = 0) -> Iterator[list[bytes | memoryview]]:
+    """Yield blocks that end in LF, in pieces, without waiting for more input unless a `size` is given.
 
     With one, a block ends at the first LF that gives it that many bytes, however the input was chunked.
     """
@@ -35,7 +39,7 @@ def whole_lines(chunks: Iterable[bytes], size: int = 0) -> Iterator[bytes]:
     for chunk in chunks:
         start = 0
         while end := 1 + (chunk.find(b"\n", start + max(0, size - total - 1)) if size else chunk.rfind(b"\n", start)):
-            yield chunk if end - start == len(chunk) and not total else b"".join([*held, memoryview(chunk)[start:end]])
+            yield [*held, chunk if end - start == len(chunk) else memoryview(chunk)[start:end]]
             held, total, start = [], 0, end
         if start < len(chunk):
             held.append(memoryview(chunk)[start:])
@@ -46,7 +50,7 @@ def whole_lines(chunks: Iterable[bytes], size: int = 0) -> Iterator[bytes]:
                 "  fix: end each record with a line break, or check that the data is text"
             )
     if total:
-        yield b"".join(held if held[-1][-1:] == b"\n" else [*held, b"\n"])
+        yield held if held[-1][-1:] == b"\n" else [*held, b"\n"]
 
 
 def without_bom(blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from unittest import mock
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 from streamkit.local import Options
 from streamkit.local.columns import Strings
 from streamkit.local.records import TEXT, Records, parse
-from streamkit.local.shuffle import comparators, exchange, merge, ordering, partitioners
+from streamkit.local.shuffle import comparators, exchange, merge, ordering, partitioners, stems
 from streamkit.local.shuffle.exchange import Shuffle
 from streamkit.plan.keyspecs import parse_specs
 
@@ -33,6 +34,50 @@ def test_the_sort_is_stable_and_marks_each_new_key(keys, copies, prefix):
     rows, firsts = ordering.sort_bytes(Strings.of(keys).slices)
     assert rows.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
     assert firsts.tolist() == [True] + [a != b for a, b in pairwise(sorted(keys))]
+
+
+URLS = {
+    "one site": lambda rng: b"https://example.com/section-%d/details?id=%d" % (rng.randrange(50), rng.randrange(10**6)),
+    "endings of one length": lambda rng: (
+        b"https://%b/item-%07d" % (b"example.com/" * rng.randint(1, 9), rng.randrange(10**7))
+    ),
+    "stems that do not begin one another": lambda rng: (
+        b"https://%b/item-%07d"
+        % (rng.choice([b"a.example", b"static.example.org/archive", b"www.example.com"]), rng.randrange(10**7))
+    ),
+}
+STRAYS = [
+    [],
+    [b"https://"],
+    [b"https://www.example.com/it"],
+    [b"https://www.example.com/zzzzzzzzzzzz"],
+    [b"https://a\0"],
+]
+
+
+@pytest.mark.parametrize("strays", STRAYS)
+@pytest.mark.parametrize("shape", URLS)
+def test_keys_with_few_stems_sort_rightly_whatever_the_sample_missed(shape, strays):
+    rng = random.Random(1)
+    keys = [URLS[shape](rng) for _ in range(2 * stems.MIN_KEYS)]
+    keys[1:1] = [*strays, *strays, *keys[-300:]]
+    column = Strings.of(keys).slices
+    assert stems.guess_lengths(column, 8) is not None
+    rows, firsts = ordering.sort_bytes(column)
+    assert rows.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
+    assert firsts.tolist() == [True] + [a != b for a, b in pairwise(sorted(keys))]
+
+
+@given(some_keys, st.integers(0, 30), st.booleans())
+def test_any_guess_at_the_stems_gives_the_right_order(keys, cut, from_the_end):
+    keys = [b"%b-%d" % (key, number) for key in keys for number in range(300 // len(keys))] + keys
+
+    def guess(column, shared):
+        return np.clip(column.lengths - cut if from_the_end else cut, shared, column.lengths)
+
+    with mock.patch.object(stems, "guess_lengths", guess), mock.patch.object(ordering, "TIED", -1):
+        rows = ordering.sort_bytes(Strings.of(keys).slices).rows
+    assert rows.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
 
 
 @given(some_keys)

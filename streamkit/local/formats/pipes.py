@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from streamkit.errors import StreamkitError
 from streamkit.local import writables
-from streamkit.local.columns import Bytes, Slices, join, view
+from streamkit.local.columns import Bytes, Slices, concatenate, join, view
 from streamkit.local.formats import typedbytes
 from streamkit.local.formats.binary import Reader, batched
 from streamkit.local.records import BYTES, NULL, TEXT, TYPED, Kinds, Records, parse
 from streamkit.plan.settings import Settings
-from streamkit.task.lines import unix_ends, whole_lines
+from streamkit.task.lines import line_pieces, unix_ends
 
 _KINDS = {"text": (TEXT, TEXT), "keyonlytext": (TEXT, NULL), "rawbytes": (BYTES, BYTES), "typedbytes": (TYPED, TYPED)}
 
@@ -64,7 +64,7 @@ class Pipes(NamedTuple):
             for _ in chunks:  # past an end mark
                 pass
             return
-        for block in whole_lines(unix_ends(chunks), size):
+        for block in map(concatenate, line_pieces(unix_ends(chunks), size)):
             if self.output_mode == "text":
                 yield parse(block, self.output_separator, self.key_fields)
             else:

@@ -54,8 +54,7 @@ def _rank_numbers(fields: Slices, separator: bytes) -> Ranks:
             return ordering.rank_integers(values if parsed[1] else values - padded)
     different, which = ordering.distinct(fields)
     keys = Strings.of([_number_key(text or separator[:1]) for text in different.tolist()])
-    ranks = ordering.rank_bytes(keys.slices)
-    return Ranks(ranks.codes.take(which), ranks.bound)
+    return ordering.rank_bytes(keys.slices).take(which)
 
 
 _NUMBER = re.compile(rb"(-?)0*([0-9]*)(\.?)(.*)", re.S)

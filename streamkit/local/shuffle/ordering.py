@@ -1,7 +1,7 @@
 """Stable sorts of byte strings and of integer columns.
 
-NumPy sorts uint64 words several times faster than anything sorts strings. So a word holds a key's leading bytes
-above its row number, repeated keys are ranked once, and only the rows that are still tied are compared as strings.
+NumPy sorts uint64 words ten times faster than anything sorts strings. So a word holds a key's leading bytes above its
+row number, repeated keys and stems are ranked once, and only the rows that are still tied are compared as strings.
 """
 
 from typing import Any, NamedTuple
@@ -10,8 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, numbers
+from streamkit.local.shuffle import stems
 
 SAMPLE = 1024
+TIED = 0.15  # of a sample: with fewer left undecided by their words, nothing else is worth trying
+REPEATED = 0.95  # with fewer different keys than this part of it, each is ranked once
 # With the bit above these set, a word is a normal positive float64. Floats sort alike, and twice as fast.
 WORD_BITS = 61
 
@@ -26,6 +29,9 @@ class Ranks(NamedTuple):
 
     codes: Ints
     bound: int
+
+    def take(self, rows: NDArray[np.integer]) -> "Ranks":
+        return Ranks(self.codes.take(rows), self.bound)
 
 
 def _row_bits(count: int) -> int:
@@ -50,7 +56,7 @@ def _firsts(values: NDArray[Any]) -> Mask:
     return firsts
 
 
-def _load(keys: Slices, depth: int) -> NDArray[np.uint64]:
+def _load(keys: Slices, depth: int | Ints) -> NDArray[np.uint64]:
     """Return eight bytes of each key from `depth` on. Those past a key's end are arbitrary."""
     data, starts = keys.data, keys.starts + depth
     if len(data) < 8:
@@ -64,8 +70,9 @@ def _load(keys: Slices, depth: int) -> NDArray[np.uint64]:
     return words
 
 
-def _shared(keys: Slices, shortest: int) -> int:
+def _shared(keys: Slices) -> int:
     """Return the number of bytes with which all keys begin. A few keys give a guess, and all of them confirm it."""
+    shortest = int(keys.lengths.min())
     for starts in (keys.starts[:: keys.size // 16 + 1], keys.starts):
         if shortest:
             windows = np.ndarray((len(keys.data) - shortest + 1,), f"V{shortest}", keys.data, strides=(1,))
@@ -76,28 +83,54 @@ def _shared(keys: Slices, shortest: int) -> int:
     return shortest
 
 
-def _by_leading_bytes(keys: Slices) -> Order:
-    lengths = keys.lengths
-    depth = _shared(keys, int(lengths.min()))
-    words = _load(keys, depth)
-    width = min(6, (WORD_BITS - 3 - _row_bits(keys.size)) // 8)
-    # Three more bits tell "a" from "a\0", and mark the keys that go on.
-    left = np.minimum(lengths - depth, width + 1)
+def _words(keys: Slices, depth: int | Ints, bits: int) -> tuple[NDArray[np.uint64], int]:
+    """Pack each key's bytes from `depth` on into at most `bits`. Return the number of bytes that fit too.
+
+    The lowest three bits say how many the key has, which tells "a" from "a\\0". One more means that it goes on.
+    """
+    words, width = _load(keys, depth), min(6, (bits - 3) // 8)
+    left = np.minimum(keys.lengths - depth, width + 1)
     masks = np.array([(1 << 64) - (1 << 8 * (8 - min(size, width))) for size in range(width + 2)], np.uint64)
-    words &= masks[left]
+    words &= masks.take(left)
     words >>= np.uint64(61 - 8 * width)
     words |= left.view(np.uint64)
-    order, words = _sort_words(words)
-    tied = ~order.firsts
+    return words, width
+
+
+def _undecided(firsts: Mask, words: NDArray[np.uint64], width: int) -> Ints:
+    """Return the places of the sorted words that are tied, and whose keys go on."""
+    tied = ~firsts
     tied[:-1] |= tied[1:]
     places = np.flatnonzero(tied)
-    places = places[words[places] & np.uint64(7) > width]
-    if len(places):
-        rows = order.rows[places]
-        rest = Slices(keys.data, keys.starts + depth, keys.ends).take(rows)
-        by_string = numbers(call("sort_indices", rest.arrow()), np.int64)
-        order.rows[places], order.firsts[places] = rows[by_string], changes(rest.take(by_string))
+    return places[words.take(places) & np.uint64(7) > width]
+
+
+def _by_words(keys: Slices, shared: int, stem: tuple[Ranks, Ints] | None = None) -> Order:
+    """Sort on the bytes that follow the shared ones, or on each stem's rank and the bytes that follow its length."""
+    bits = WORD_BITS - _row_bits(keys.size)
+    if stem:
+        (codes, bound), lengths = stem
+        words, width = _words(keys, lengths, bits - _row_bits(bound))
+        words |= (codes << 8 * width + 3).view(np.uint64)
+    else:
+        words, width = _words(keys, shared, bits)
+    order, words = _sort_words(words)
+    if len(places := _undecided(order.firsts, words, width)):
+        _break_ties(order, places, Slices(keys.data, keys.starts + shared, keys.ends).take(order.rows[places]))
     return order
+
+
+def _break_ties(order: Order, places: Ints, keys: Strings) -> None:
+    """Sort the `keys` at these places as strings, but for the ties in which all are equal."""
+    firsts = order.firsts[places]
+    ties = np.cumsum(firsts)
+    unequal = np.zeros(ties[-1] + 1, np.bool_)
+    unequal[ties[changes(keys) > firsts]] = True
+    if len(unsettled := np.flatnonzero(unequal[ties])):
+        if len(unsettled) < len(places):
+            places, keys = places[unsettled], keys.take(unsettled)
+        rows = numbers(call("sort_indices", keys.arrow()), np.int64)
+        order.rows[places], order.firsts[places] = order.rows[places[rows]], changes(keys.take(rows))
 
 
 def dense(order: Order) -> Ranks:
@@ -112,27 +145,41 @@ def distinct(keys: Slices) -> tuple[Slices, NDArray[np.int32]]:
     return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)
 
 
-def _repetitive(keys: Slices) -> bool:
-    if keys.size <= FEW:
-        return False
-    stride = max(1, keys.size // SAMPLE)
-    sample = Slices(keys.data, keys.starts[::stride], keys.ends[::stride])
-    return distinct(sample)[0].size < 0.95 * sample.size
+def _ranked_stems(keys: Slices, shared: int) -> tuple[Ranks, Ints] | None:
+    if (lengths := stems.guess_lengths(keys, shared)) is None:
+        return None
+    different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths))
+    order = _by_words(different, 0)
+    # If one stem begins another, a key that goes on after it may belong on either side of that one.
+    short = order.rows[:-1][stems.begins_next(different.take(order.rows))]
+    if len(short) and np.isin(which[lengths < keys.lengths], short).any():
+        return None
+    return dense(order).take(which), lengths
 
 
-def _rank_repeated(keys: Slices) -> Ranks:
-    different, which = distinct(keys)
-    ranks = dense(_by_leading_bytes(different))
-    return Ranks(ranks.codes.take(which), ranks.bound)
+def _sorted_or_ranked(keys: Slices) -> Order | Ranks:
+    """Take the way that a sample shows to be quickest."""
+    shared, sample = _shared(keys), keys.sample(SAMPLE)
+    if keys.size > FEW:
+        words, width = _words(sample, shared, WORD_BITS - _row_bits(keys.size))
+        words.sort()
+        if len(_undecided(_firsts(words), words, width)) > TIED * sample.size:
+            if distinct(sample)[0].size > REPEATED * sample.size:
+                return _by_words(keys, shared, _ranked_stems(keys, shared))
+            different, which = distinct(Slices(keys.data, keys.starts + shared, keys.ends))
+            return dense(_by_words(different, 0, _ranked_stems(different, 0))).take(which)
+    return _by_words(keys, shared)
 
 
 def rank_bytes(keys: Slices) -> Ranks:
-    return _rank_repeated(keys) if _repetitive(keys) else dense(_by_leading_bytes(keys))
+    found = _sorted_or_ranked(keys)
+    return found if isinstance(found, Ranks) else dense(found)
 
 
 def sort_bytes(keys: Slices) -> Order:
     """Order by unsigned bytes."""
-    return _sort_words(_rank_repeated(keys).codes)[0] if _repetitive(keys) else _by_leading_bytes(keys)
+    found = _sorted_or_ranked(keys)
+    return found if isinstance(found, Order) else _sort_words(found.codes)[0]
 
 
 def rank_integers(values: Ints) -> Ranks:

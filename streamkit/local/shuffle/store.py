@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamkit.local.columns import Ints, Mask, Slices, running_total, view
+from streamkit.local import memory
+from streamkit.local.columns import Ints, Mask, Slices, concatenate, running_total, view
 from streamkit.local.records import Records
 
 ROW_WEIGHT = 48  # what sorting a record takes besides its bytes; sizes in the shuffle are weights
@@ -43,6 +44,7 @@ class Store:
             self._free += size
 
     def put(self, array: NDArray[Any]) -> Blob:
+        memory.expect_more(array)
         data = array.reshape(-1).view(np.uint8).data
         with self._lock:
             if len(data) <= self._free:
@@ -111,7 +113,7 @@ class Segment(NamedTuple):
 
 def load(segments: list[Segment]) -> tuple[Records, Mask]:
     """Read segments into one batch, in the order given. Mark the keys not known to equal the one before."""
-    data = b"".join([part.run.data.read(part.byte, part.end_byte) for part in segments])
+    data = concatenate([part.run.data.read(part.byte, part.end_byte) for part in segments])
     index = b"".join([part.run.index.read(8 * part.row, 8 * part.end_row) for part in segments])
     lengths = np.frombuffer(index, np.int32).reshape(-1, 2)
     key_lengths = lengths[:, 1].astype(np.int64)

@@ -1,0 +1,25 @@
+"""Advice to the kernel about the memory that holds records."""
+
+import ctypes
+import mmap
+from functools import cache
+from typing import Any
+
+from numpy.typing import NDArray
+
+HEAP = 64 << 20  # glibc serves each thread from heaps of this size and alignment
+LARGE = 1 << 20
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
+def expect_more(array: NDArray[Any]) -> None:
+    """Ask for huge pages around a large array, where the next ones will be put.
+
+    Faulting in small pages takes longer than sorting what they hold, and Arrow cannot be handed a buffer to fill.
+    """
+    if array.nbytes >= LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
+        _libc().madvise(ctypes.c_void_p(array.ctypes.data & -HEAP), ctypes.c_size_t(HEAP), mmap.MADV_HUGEPAGE)
