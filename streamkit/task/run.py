@@ -70,7 +70,7 @@ def map_all(
         items = structured.csv_rows(items, source, columns) if takes == "csv" else structured.json_values(items, source)
     each = mapper if takes == "block" else forgiving(mapper, source)
     results = starmap(each, items) if takes == "pair" else map(each, items)
-    pairs = _checked(mapper(items) if stream else chain.from_iterable(results))
+    pairs = _flattened([mapper(items)] if stream else results)
     if (fold := shaken(combiner)) and reducer_follows():
         pairs = combined(pairs, fold)
     sink = _shuffle_sink(output, wire)
@@ -116,8 +116,8 @@ def reduce_all(
     else:
         groups = watched(groups, source, wire)
         sink = _sink(output, wire.output, keys.encode if wire.output else plain.encode)
-    pairs = reducer(groups) if stream else chain.from_iterable(starmap(reducer, groups))
-    _pump(_checked(pairs), source, sink, records, stream)
+    pairs = _flattened([reducer(groups)] if stream else starmap(reducer, groups))
+    _pump(pairs, source, sink, records, stream)
     if wire.shuffle and under_hadoop() and not as_combiner:
         report.count(report.ACCEPTED, source.accepted, report.GROUP)
 
@@ -150,13 +150,14 @@ def _check_choice(takes: str, choices: tuple[str, ...]) -> None:
         raise TaskError(f"takes={takes!r} is not one of {', '.join(map(repr, choices))}")
 
 
-def _checked(pairs: Pairs) -> Pairs:
-    """Look at the first pair, since a two-letter str would otherwise pass for a key and a value."""
-    pairs = iter(pairs)
-    for first in pairs:
-        if not isinstance(first, (tuple, list)) or len(first) != 2:
-            raise TaskError(f"expected a (key, value) pair, not {first!r:.200}\n  fix: write `yield key, value`")
-        return chain([first], pairs)
+def _flattened(results: Iterable[Pairs]) -> Pairs:
+    """Look at the first pair on the way, since a two-letter str would otherwise pass for a key and a value."""
+    results = iter(results)
+    for pairs in map(iter, results):
+        for first in pairs:
+            if not isinstance(first, (tuple, list)) or len(first) != 2:
+                raise TaskError(f"expected a (key, value) pair, not {first!r:.200}\n  fix: write `yield key, value`")
+            return chain.from_iterable(chain([[first], pairs], results))
     return ()
 
 
