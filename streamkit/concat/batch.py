@@ -125,7 +125,8 @@ class Batch(NamedTuple):
 
         list(each(storage, move, sources))
         storage.sync(old)
-        return {source.name for source in set(sources) - set(storage.entries(old))}
+        found = storage.entries(old)
+        return set() if found == sources else {source.name for source in set(sources) - set(found)}
 
     def commit(self, part: str) -> None:
         self.space.storage.rename(self.staged, f"{self.space.folder}/{part}")

@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from streamkit.concat import sources
 from streamkit.concat.batch import WORKSPACE
 from streamkit.concat.model import Folder, counted
 from streamkit.errors import StreamkitError
+from streamkit.plan.settings import HIDDEN
 from streamkit.storage import Storage
 
 # 2024/01/05 and 2024-01-05, also with Hive's names: year=2024/month=1/day=5 and dt=2024-01-05.
@@ -50,7 +50,7 @@ class _Walk:
                 raise
             self.unreadable.append(folder)
             return
-        visible = [name for name in names if not name.startswith(sources.HIDDEN)]
+        visible = [name for name in names if not name.startswith(HIDDEN)]
         subfolders = sorted(filter(names.get, visible))
         if names.get(WORKSPACE) or len(visible) > len(subfolders):
             yield folder

@@ -158,7 +158,7 @@ class Merge:
             options.run, time.time(), options.id_field, part.records, proof.duplicates, stored, part.sources
         )
         sources.inherit_access(self._storage, part.batch.staged, part.entries)
-        self._storage.create(part.batch.manifest_path, [made.encode()])
-        if part.batch.manifest() != made:
+        self._storage.create(part.batch.manifest_path, [text := made.encode()])
+        if b"".join(self._storage.read(part.batch.manifest_path)) != text:
             raise StreamkitError("the manifest does not read back as it was written", where=part.batch.manifest_path)
         return made

@@ -8,6 +8,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
+from itertools import repeat
+from operator import attrgetter
 from types import SimpleNamespace
 from typing import Annotated, Any, BinaryIO, cast
 
@@ -98,7 +101,8 @@ def source_blocks(path: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def split(block: bytes) -> list[bytes]:
     """A record is a line that is not blank. As in Hadoop, LF, CRLF and CR each end one."""
-    return list(filter(bytes.strip, block.splitlines() if b"\r" in block else block.split(b"\n")))
+    found = block.splitlines() if b"\r" in block else map(bytes.removesuffix, BytesIO(block), repeat(b"\n"))
+    return list(filter(bytes.strip, found))
 
 
 def digest(record: bytes) -> bytes:
@@ -135,5 +139,5 @@ def ids(found: list[bytes], id_field: str) -> Sequence[str | bytes]:
         return list(map(digest, found))
     if parse := _quick_parser(id_field):
         with suppress(ValueError, RecursionError):
-            return [parse(record).id for record in found]
+            return list(map(attrgetter("id"), map(parse, found)))
     return [_id_of(record, id_field) for record in found]

@@ -14,9 +14,9 @@ from streamkit.concat import records
 from streamkit.concat.batch import batch_of
 from streamkit.concat.model import Options, counted
 from streamkit.plan import codecs
+from streamkit.plan.settings import HIDDEN
 from streamkit.storage import Entry, Storage
 
-HIDDEN = ("_", ".")
 TEMPORARY = (".tmp", ".temp", "._copying_", ".inprogress", ".partial", ".part", ".filepart", "~")
 
 
@@ -51,7 +51,8 @@ def choose(
 
 def suffix(sources: Sequence[Entry], options: Options) -> str:
     """Keep a suffix that all sources share, so that a pattern such as *.json still finds their records."""
-    names = (source.name.lower().removesuffix(codecs.suffix_of_file(source.name)) for source in sources)
+    endings = {source.name[source.name.find(".") :].lower() for source in sources}
+    names = (ending.removesuffix(codecs.suffix_of_file(ending)) for ending in endings)
     found = {name[name.rfind(".") :] for name in names}
     shared = found.pop() if len(found) == 1 else ""
     plain = re.fullmatch(r"\.[a-z][a-z0-9]{0,9}", shared) and not codecs.suffix_of_file(shared)

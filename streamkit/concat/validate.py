@@ -22,8 +22,9 @@ def _found(proof: Proof, name: str, counts: Counter[Any]) -> None:
 
 def _count_ids(proof: Proof, ids: Tally, id_field: str) -> None:
     for (counts,) in aligned(ids):
-        _found(proof, "duplicates", Counter({key: count - 1 for key, count in counts.items() if count > 1}))
-        if id_field:
+        if sum(counts.values()) > len(counts):
+            _found(proof, "duplicates", Counter({key: count - 1 for key, count in counts.items() if count > 1}))
+        if id_field and bytes in set(map(type, counts)):
             proof.without_id += sum(count for key, count in counts.items() if isinstance(key, bytes))
 
 

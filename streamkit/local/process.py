@@ -17,10 +17,11 @@ from typing import NamedTuple, Self
 
 from streamkit.errors import StreamkitError
 from streamkit.janitor import Janitor
+from streamkit.task.context import GRACE
 
 PIPE_BYTES = 1 << 20
 TRICKLE = 32 << 10
-GRACE, LOG_GRACE = 5.0, 1.0  # seconds that a finished command's children may hold its stdout in silence, or its stderr
+LOG_GRACE = 1.0  # seconds that a finished command's children may hold its stderr
 
 # Hadoop flushes a task's input 128 KiB at a time into a pipe of 64 KiB, and forgives only the last flush.
 HADOOP_BUFFER, HADOOP_PIPE = 128 << 10, 64 << 10

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from streamkit.errors import StreamkitError
-from streamkit.plan.settings import RECURSIVE, Settings
+from streamkit.plan.settings import HIDDEN, RECURSIVE, Settings
 
 BAD_PATH = 5  # Hadoop's exit status for missing input and existing output
 STANDARD_STREAM = "-"  # the command line puts a file in its place
@@ -103,10 +103,6 @@ def _regex(token: str) -> str:
     return {"*": ".*", "?": "."}.get(token) or re.escape(token[-1])
 
 
-def hidden(name: str) -> bool:
-    return name.startswith(("_", "."))
-
-
 def local_files(patterns: Iterable[str], settings: Settings) -> list[Path]:
     """List the files that a job with these inputs reads. One that is named twice is listed twice."""
     files: list[Path] = []
@@ -119,7 +115,7 @@ def local_files(patterns: Iterable[str], settings: Settings) -> list[Path]:
             {path for choice in _alternatives(one) for path in _glob(choice)} for one in _alternatives(text, "/")
         )
         found = [Path(path) for path in sorted(path for paths in matches for path in paths)]
-        visible = [path for path in found if not hidden(path.name)]
+        visible = [path for path in found if not path.name.startswith(HIDDEN)]
         if not visible:
             shown = re.sub(r"\\(.)", r"\1", text)
             if found:
@@ -137,7 +133,7 @@ def local_files(patterns: Iterable[str], settings: Settings) -> list[Path]:
 def _inside(folder: Path, settings: Settings) -> Iterator[Path]:
     for name in sorted(os.listdir(folder)):
         path = folder / name
-        if hidden(name):
+        if name.startswith(HIDDEN):
             continue
         if not path.is_dir():
             yield path

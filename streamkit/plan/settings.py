@@ -13,6 +13,8 @@ LIB = MAPRED + "lib."
 CODECS = "org.apache.hadoop.io.compress."
 STREAMING = "org.apache.hadoop.streaming."
 
+HIDDEN = ("_", ".")  # Hadoop reads no file or folder whose name starts so
+
 MAPS, REDUCES = "mapreduce.job.maps", "mapreduce.job.reduces"
 TIMEOUT = "mapreduce.task.timeout"
 MIN_SPLIT = "mapreduce.input.fileinputformat.split.minsize"

@@ -8,6 +8,7 @@ from .errors import TaskError
 
 PARAM_PREFIX = "STREAMKIT_PARAM_"
 NEVER_SPLIT = 1 << 62  # as the smallest split size, which is how a step asks for whole files
+GRACE = 5.0  # seconds that a finished program's children may hold its output open in silence
 
 
 def env_name(name: str) -> str:

@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 
 from . import lines, report
-from .context import under_hadoop
+from .context import GRACE, under_hadoop
 from .errors import TaskError
 
 TYPE_CHECKING = False
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 RECORDS_DESCRIPTOR = 3  # low enough for `>&3` in any shell
 RECORDS_ENV = {"STREAMKIT_RECORDS_FD": str(RECORDS_DESCRIPTOR), "STREAMKIT_RECORDS": f"/dev/fd/{RECORDS_DESCRIPTOR}"}
 BLOCK = 1 << 18
-GRACE = 5.0  # seconds that a finished program's children may hold its records' pipe in silence
 FORWARDED = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2)
 
 _NO_PREFIX = b"\r"  # no line holds it, as it ends one

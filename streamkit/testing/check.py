@@ -13,6 +13,7 @@ from streamkit.plan.interpreters import first_line_problem
 from streamkit.plan.model import Plan, Step
 from streamkit.plan.output import Output
 from streamkit.plan.programs import is_script
+from streamkit.plan.settings import HIDDEN
 from streamkit.plan.sources import Code, invocations, python_code, shipped
 from streamkit.testing.needs import Doubt, file_problems, package_problems
 from streamkit.testing.versions import Version, version_problems
@@ -75,7 +76,7 @@ def remote_problems(plan: Plan, overwrite: bool, hadoop: str) -> Iterator[Stream
         yield Doubt(f"{', '.join(sources + targets)} could not be checked: {error.cause}", fix=error.fix)
         return
     for uri in sources:
-        if all(inputs.hidden(os.path.basename(path)) for path in exists[uri]):
+        if all(os.path.basename(path).startswith(HIDDEN) for path in exists[uri]):
             yield StreamkitError(f"the input {uri} does not exist, or matches only names that start with _ or .")
     for uri in filter(exists.get, targets):
         yield StreamkitError(f"the output {uri} already exists", fix="remove it, choose another, or pass --overwrite")
