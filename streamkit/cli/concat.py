@@ -70,7 +70,7 @@ def duration(text: str) -> float:
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON on stdout.")
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write an HTML report here.")
-@click.option("--quiet", "-q", is_flag=True, help="Print only errors.")
+@click.option("--quiet", "-q", is_flag=True, help="Print only errors and warnings.")
 @click.option(
     "--runner",
     type=click.Choice(["local", "hadoop"]),

@@ -5,7 +5,8 @@ import shlex
 from bisect import bisect_left
 from pathlib import Path
 
-from streamkit.cli.options import JobArguments, load_emulator
+from streamkit.cli import emulator
+from streamkit.cli.options import JobArguments
 from streamkit.errors import StreamkitError
 from streamkit.plan import inputs
 from streamkit.plan.model import Plan
@@ -37,7 +38,7 @@ def _whole_job(job: JobArguments) -> str:
 
 def _local_task(plan: Plan, file: Path, line: int) -> int | None:
     """Find the emulator's map task that reads this line, or all of the file if `line` is 0."""
-    load_emulator()
+    emulator.load()
     from streamkit.local.formats.inputs import InputFormat
     from streamkit.local.formats.text import whole_file
     from streamkit.plan.tasklog import lines_before

@@ -1,9 +1,7 @@
 """Options that several commands share, and the plan that they describe."""
 
-import os
 import re
 import shlex
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -14,7 +12,6 @@ from streamkit.plan.model import Plan
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-M_TRIM_THRESHOLD, M_TOP_PAD, M_MMAP_THRESHOLD = -1, -2, -3
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
 
@@ -69,7 +66,7 @@ def output_options(function: F) -> F:
         click.option(
             "--logs", type=click.Path(file_okay=False, path_type=Path), help="Keep the tasks' whole logs here."
         ),
-        click.option("--quiet", "-q", is_flag=True, help="Print only errors."),
+        click.option("--quiet", "-q", is_flag=True, help="Print only errors and warnings."),
     )(function)
 
 
@@ -93,24 +90,14 @@ class JobArguments(NamedTuple):
         return shlex.join([*words, "--", *self.job_args] if self.job_args else words)
 
 
-def load_emulator() -> None:
-    """Import the emulator into a process that is set up for it. A library could not choose these for its host."""
-    before = dict(os.environ)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # we do no linear algebra, and its idle threads spin
-    os.environ["NUMPY_MADVISE_HUGEPAGE"] = "0"  # our arrays are too short-lived to repay clearing huge pages
-    if os.uname().machine == "x86_64" and "NPY_ENABLE_CPU_FEATURES" not in os.environ:
-        # On AMD's Zen 4, NumPy's AVX-512 sort of floats is five times slower than its AVX2 one.
-        os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR AVX512_SKX")
-    with warnings.catch_warnings():
-        # Each release of NumPy knows only some of those names.
-        warnings.filterwarnings("ignore", "(?s).*NPY_DISABLE_CPU_FEATURES")
-        import streamkit.local  # noqa: F401
+class Outputs(NamedTuple):
+    output: str
+    as_json: bool
+    report: Path | None
+    logs: Path | None
+    quiet: bool
 
-    os.environ.clear()  # tasks must not inherit them
-    os.environ.update(before)
-    import ctypes
 
-    # By default glibc returns each large buffer to the kernel, and page faults then cost more than the sort.
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        for parameter, value in ((M_MMAP_THRESHOLD, 32 << 20), (M_TRIM_THRESHOLD, 128 << 20), (M_TOP_PAD, 64 << 20)):
-            mallopt(parameter, value)
+def job_and_outputs(given: dict[str, Any]) -> tuple[JobArguments, Outputs]:
+    """Sort the values of `job_arguments` and `output_options`."""
+    return JobArguments._make(map(given.get, JobArguments._fields)), Outputs._make(map(given.get, Outputs._fields))

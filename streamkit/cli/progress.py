@@ -33,8 +33,14 @@ class Console(Observer):
 
     def say(self, message: str) -> None:
         if not self._quiet:
-            with self._lock:
-                (self._bar.write if self._bar is not None else print)(printable(message), file=sys.stderr)
+            self._print(message)
+
+    def warn(self, message: str) -> None:
+        self._print(f"warning: {message}")
+
+    def _print(self, message: str) -> None:
+        with self._lock:
+            (self._bar.write if self._bar is not None else print)(printable(message), file=sys.stderr)
 
     def phase(self, label: str, total: int) -> None:
         with self._lock:

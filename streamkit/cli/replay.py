@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from streamkit.cli import options
+from streamkit.cli import emulator, options
 from streamkit.cli.running import with_files
 from streamkit.plan.inputs import STANDARD_STREAM
 from streamkit.plan.result import TaskName
@@ -31,7 +31,7 @@ def command(task: TaskName, **job: Any) -> None:
     Example:
       streamkit replay job.yaml --task 1/map/0
     """
-    options.load_emulator()
+    emulator.load()
     from streamkit import local
     from streamkit.local.task import Replayed
 

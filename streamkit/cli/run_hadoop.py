@@ -1,6 +1,5 @@
 """`streamkit run-hadoop`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,18 +23,7 @@ if TYPE_CHECKING:
 @hadoop_options
 @click.option("--time-limit", type=duration, metavar="TIME", help="Kill the job after this long: 30m, say.")
 @click.option("--dry-run", is_flag=True, help="Print the commands for a shell, and run nothing.")
-def command(
-    output: str,
-    overwrite: bool,
-    as_json: bool,
-    report: Path | None,
-    logs: Path | None,
-    quiet: bool,
-    hadoop: "Options",
-    time_limit: float | None,
-    dry_run: bool,
-    **given: Any,
-) -> None:
+def command(overwrite: bool, hadoop: "Options", time_limit: float | None, dry_run: bool, **given: Any) -> None:
     """Run a job on Hadoop, with the site's own client.
 
     JOB is a job.yaml, its folder, or an MRJob script. A URI is on the cluster. Any other path is on this machine:
@@ -48,8 +36,10 @@ def command(
     """
     from streamkit.hadoop import run, script
 
-    job = options.JobArguments(**given)
-    chosen = hadoop._replace(overwrite=overwrite, time_limit=time_limit or None, logs=bool(logs or report))
+    job, outputs = options.job_and_outputs(given)
+    chosen = hadoop._replace(
+        overwrite=overwrite, time_limit=time_limit or None, logs=bool(outputs.logs or outputs.report)
+    )
 
     def runner(plan: Plan, observer: Observer) -> Result:
         try:
@@ -59,6 +49,6 @@ def command(
             raise
 
     if dry_run:
-        click.echo(script.dry_run(job.plan(output), chosen))
+        click.echo(script.dry_run(job.plan(outputs.output), chosen))
     else:
-        run_job(runner, job, output, as_json, report, logs, quiet)
+        run_job(runner, job, outputs)

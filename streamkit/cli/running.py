@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from streamkit.cli import summary
-from streamkit.cli.options import JobArguments
+from streamkit.cli.options import JobArguments, Outputs
 from streamkit.cli.progress import Console, printable
 from streamkit.errors import StreamkitError
 from streamkit.janitor import Janitor
@@ -43,9 +43,8 @@ def with_files(plan: Plan) -> Iterator[Plan]:
             raise
 
 
-def run_job(
-    runner: Runner, job: JobArguments, output: str, as_json: bool, report: Path | None, logs: Path | None, quiet: bool
-) -> None:
+def run_job(runner: Runner, job: JobArguments, outputs: Outputs) -> None:
+    output, as_json, report, logs, quiet = outputs
     try:
         plan = job.plan(output)
         if as_json and plan.output == STANDARD_STREAM:

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from streamkit.cli import options
+from streamkit.cli import emulator, options
 from streamkit.plan import streaming
 from streamkit.plan.result import FRAMEWORK, Observer, TaskName
 
@@ -15,7 +15,7 @@ class _Stderr(Observer):
         sys.stderr.buffer.write(text)
         sys.stderr.buffer.flush()
 
-    def say(self, message: str) -> None:
+    def warn(self, message: str) -> None:
         click.echo(f"streamkit: warning: {message}", err=True)
 
 
@@ -50,8 +50,8 @@ def command(ctx: click.Context, argv: list[str]) -> None:
         click.echo(ctx.get_help())
         return
     observer = _Stderr()
-    plan = streaming.plan(given, observer.say)
-    options.load_emulator()
+    plan = streaming.plan(given, observer.warn)
+    emulator.load()
     from streamkit import local
 
     chosen = local.Options(environ=dict(os.environ), files_apart=True)

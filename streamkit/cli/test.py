@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from streamkit.cli import junit, options
+from streamkit.cli import emulator, junit, options
 from streamkit.cli.hadoop_options import hadoop_options
 from streamkit.cli.progress import printable
 from streamkit.errors import StreamkitError
@@ -46,7 +46,7 @@ def command(
       streamkit test --runner hadoop --no-shake --junit results.xml
     """
     began, done = time.monotonic(), []
-    options.load_emulator()
+    emulator.load()
     for case in _results(paths or (Path(),), text, _runner(runner, hadoop), shake, update):
         done.append(case)
         label = "FAIL" if case.outcome == "failure" else "updated" if case.message else "ok"

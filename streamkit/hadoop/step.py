@@ -188,7 +188,7 @@ class StepRun:
 
         fetch = (heard.local or asked or lopsided) and not complete()
         if fetch and not self._fetch_logs(complete, needed=asked) and asked:
-            self._session.observer.say(f"warning: some tasks' logs are missing; {self._no_logs_fix()}")
+            self._session.observer.warn(f"some tasks' logs are missing; {self._no_logs_fix()}")
         chosen = attempts.counted(self._attempts)
         self._show_logs(list(chosen.values()))
         tasks, epoch = [], time.time() - self._session.elapsed

@@ -15,6 +15,8 @@ from streamkit.hadoop.client import Client, TimedOut
 from streamkit.hadoop.options import Options
 from streamkit.plan.result import Observer
 
+UNDONE = "could not "
+
 
 class Sweeper:
     def __init__(self, hadoop: str, limit: float, observer: Observer) -> None:
@@ -37,7 +39,7 @@ class Sweeper:
             self._observer.say(f"asking Hadoop to {killing[0]}")
         undone = self._process.communicate()[0].splitlines()
         for doing in self._chores if self._process.returncode else undone:
-            self._observer.say(f"warning: could not {doing}")
+            self._observer.warn(f"{UNDONE}{doing}")
 
     def plan(self, doing: str, args: list[str] | None) -> None:
         """Add a client command to those that run at the end, last first, or take it off."""

@@ -13,7 +13,7 @@ def cores() -> int:
 
 class Options(NamedTuple):
     workers: int = cores()
-    memory: int = 1 << 30  # bytes for the shuffle; the tasks' own processes come on top
+    memory: int = 0  # bytes for the shuffle, or 0 for enough for the workers; the tasks' own processes come on top
     overwrite: bool = False
     seed: int = 0  # any other picks another order for the values of each key
     combiner_passes: int = 1  # of a step's combiner, on each map task's output

@@ -57,6 +57,7 @@ class StepRun:
         inherited = environment.node_environ() if job.options.environ is None else job.options.environ
         self._env = {**inherited, **environment.exported(self._settings)}
         (scratch / "tmp").mkdir()
+        self._workers = job.options.workers
         self._lock = threading.Lock()
         self._counters: Counters = {}
         self._results: list[TaskResult] = []
@@ -70,6 +71,7 @@ class StepRun:
             self._phase("map", maps, lambda task: self._write(task, stages.map_output(task)))
             return self._result()
         shuffle = Shuffle(conf.comparator, conf.hasher, conf.reducers, options, self._scratch / "spill")
+        self._workers = shuffle.workers
 
         def map_task(task: Task) -> None:
             for name in ("Combine input records", "Combine output records", "Map output bytes"):
@@ -80,7 +82,7 @@ class StepRun:
             batches, hot = shuffle.take(task.name.number), list[tuple[int, bytes]]()
             if options.arrange:
                 batches = options.arrange(self._number, batches)
-            if conf.reducers < options.workers:  # a core is free for the merge
+            if conf.reducers < self._workers:  # a core is free for the merge
                 batches = stages.read_ahead(batches)
             empty = not sizes[task.name.number]
             self._write(task, stages.reduce_nothing(task) if empty else stages.reduce_output(task, batches, hot))
@@ -112,9 +114,9 @@ class StepRun:
                 errors.append(error)
                 job.cancel.set()
 
-        with ThreadPoolExecutor(job.options.workers) as pool:
+        with ThreadPoolExecutor(self._workers) as pool:
             try:
-                for running in [pool.submit(worker) for _ in range(min(job.options.workers, len(tasks)))]:
+                for running in [pool.submit(worker) for _ in range(min(self._workers, len(tasks)))]:
                     running.result()
             except BaseException:  # Ctrl-C
                 job.cancel.set()

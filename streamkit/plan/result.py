@@ -75,7 +75,10 @@ class Observer:
         """A task wrote whole lines to its log."""
 
     def say(self, message: str) -> None:
-        """The runner has a line for the user, such as a warning or a tracking URL."""
+        """The runner has a line for the user, such as a tracking URL."""
+
+    def warn(self, message: str) -> None:
+        """Something needs the user's attention, though the run goes on."""
 
 
 class TaskFailed(StreamkitError):

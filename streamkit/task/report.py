@@ -35,6 +35,13 @@ def count(name: str, amount: int = 1, group: str = "job") -> None:
         _totals[group, name] = amount
 
 
+def take_counters() -> dict[tuple[str, str], int]:
+    """Return the totals by group and name, and start again. For tests that call a task's function."""
+    totals = _totals.copy()
+    _totals.clear()
+    return totals
+
+
 def status(message: str) -> None:
     """Set the line that Hadoop shows for this task."""
     global _status

@@ -79,9 +79,10 @@ class Harness:
     ) -> bytes:
         env |= {PARAM_PREFIX + env_name(name): str(value) for name, value in params.items()}
         env[wire.PREFIX_VARIABLE] = wire.DEFAULT_PREFIX
-        with mock.patch.dict(os.environ, env), mock.patch.dict(report._totals, clear=True):
+        report.take_counters()  # those of a call that raised, or that the test made itself
+        with mock.patch.dict(os.environ, env):
             written = _through(work, data)
-            self._keep((name, amount) for (_, name), amount in report._totals.items())
+        self._keep((name, amount) for (_, name), amount in report.take_counters().items())
         return written
 
     def _keep(self, amounts: Iterable[tuple[str, int]]) -> None:

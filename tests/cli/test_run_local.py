@@ -66,6 +66,13 @@ def test_neither_workers_nor_memory_change_the_bytes(tmp_path):
     assert lines(tmp_path / "out") == sorted((tmp_path / "in").read_bytes().splitlines())
 
 
+@pytest.mark.parametrize("options, expected", [((), 6), (("--memory=300M",), 3), (("--memory=1M",), 2)])
+def test_only_as_many_tasks_run_at_once_as_the_memory_has_room_for(tmp_path, options, expected):
+    job(tmp_path, "{mapper: cat, reducer: sh -c 'sleep 0.5; cat', reducers: 6}")
+    tasks = json.loads(streamkit("run-local", tmp_path, "--workers=6", "--json", *options).stdout)["steps"][0]["tasks"]
+    assert max(sum(other["start"] <= task["start"] < other["end"] for other in tasks) for task in tasks) == expected
+
+
 def test_types_survive_from_step_to_step(tmp_path):
     files = {
         "m.py": script("task.run_mapper(lambda line: [((line, len(line)), {'n': 1})])"),

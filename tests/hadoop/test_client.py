@@ -83,6 +83,12 @@ def test_a_wrong_path_is_refused_before_hadoop_is_called(tmp_path, output, optio
     assert not (tmp_path / "called").exists()
 
 
+def test_a_folder_that_stays_on_the_cluster_is_named_even_in_a_quiet_run(tmp_path):
+    write(tmp_path, {"bin/hadoop": PROGRAM + "exit 1", "hadoop-streaming.jar": ""})
+    argv = ["run-hadoop", JOBS / "wordcount", "--hadoop", "bin/hadoop", "--output", "out", "--quiet"]
+    assert "warning: could not remove _streamkit-" in streamkit(*argv, cwd=tmp_path, ok=False).stderr
+
+
 def test_a_missing_kerberos_ticket_is_put_in_words(tmp_path):
     complaint = "put: Client cannot authenticate via:[TOKEN, KERBEROS]\\n\\tat org.apache.Frame"
     write(tmp_path, {"bin/hadoop": PROGRAM + f"printf '{complaint}' >&2; exit 1", "hadoop-streaming.jar": ""})

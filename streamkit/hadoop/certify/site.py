@@ -19,13 +19,12 @@ from streamkit.hadoop.certify.model import Certificate
 from streamkit.hadoop.client import Client, TimedOut, defines, remedy
 from streamkit.hadoop.kit import check_plain
 from streamkit.hadoop.options import Options
-from streamkit.hadoop.sweeper import Sweeper
+from streamkit.hadoop.sweeper import UNDONE, Sweeper
 from streamkit.janitor import Janitor
 from streamkit.plan.jobfile import JobFile
 from streamkit.plan.result import Counters, Observer
 
 CLEAN_UP_SECONDS = 60.0  # for each command that undoes something, after the scenario's own time
-WARNING = "warning: could not "
 HDFS = "check that the NameNode and the DataNodes are up, and read their logs"
 YARN = "check that the ResourceManager is up, and its address in yarn-site.xml"
 
@@ -59,10 +58,12 @@ class Watcher(Observer):
     def __init__(self, undone: list[str]) -> None:
         self.job, self._undone = "", undone
 
+    def warn(self, message: str) -> None:
+        if message.startswith(UNDONE):
+            self._undone.append(message)
+
     def say(self, message: str) -> None:
-        if message.startswith(WARNING):
-            self._undone.append(message.removeprefix("warning: "))
-        elif found := re.search(r": (job_\w+): ", message):
+        if found := re.search(r": (job_\w+): ", message):
             self.job = found[1]
             if self.job.startswith("job_local"):
                 raise StreamkitError(

@@ -19,6 +19,7 @@ from streamkit.local.shuffle.store import Run, Store, load
 MAX_RUN_ROWS = 1 << 19
 SMALL, POOL = 64 << 10, 64  # outputs below that many bytes are pooled, for this many tasks
 WORKING_SET = 96 << 20  # what one worker needs at most, to sort a batch or to merge a thousand runs
+DEFAULT_MEMORY = 1 << 30
 
 Combine = Callable[[Iterator[Sorted]], Iterable[Records]]
 
@@ -29,7 +30,9 @@ class Shuffle:
     def __init__(self, sort: Comparator, hasher: Hasher, partitions: int, options: Options, spill: Path) -> None:
         self._sort, self._hash, self._partitions, self._options = sort, hasher, partitions, options
         self._equal_means_identical = sort is ordering.sort_bytes
-        self.store = Store(max(0, options.memory - options.workers * WORKING_SET), spill)
+        self._memory = options.memory or max(DEFAULT_MEMORY, 2 * options.workers * WORKING_SET)
+        self.workers = min(options.workers, max(2, self._memory // WORKING_SET))  # as many as there is room for
+        self.store = Store(max(0, self._memory - self.workers * WORKING_SET), spill)
         self._runs: dict[int, list[Run]] = {}
         self._combined: dict[int, dict[int, Chain]] = {}
         self._disordered = False
@@ -127,7 +130,7 @@ class Shuffle:
     def _read(self, chains: list[Chain]) -> Iterator[Sorted]:
         if disordered := self._disordered:
             chains = list(map(self._wrapped, chains))
-        limit = max(merge.CHUNK, self._options.memory // (16 * self._options.workers))
+        limit = max(merge.CHUNK, self._memory // (16 * self.workers))
         last = None
         for batch, firsts in merge.merge(merge.narrowed(chains, self._sort, self.store, limit), self._sort):
             if disordered:
