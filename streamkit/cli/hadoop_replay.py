@@ -40,15 +40,14 @@ def _local_task(plan: Plan, file: Path, line: int) -> int | None:
     """Find the emulator's map task that reads this line, or all of the file if `line` is 0."""
     emulator.load()
     from streamkit.local.formats.inputs import InputFormat
-    from streamkit.local.formats.text import whole_file
-    from streamkit.plan.tasklog import lines_before
+    from streamkit.local.formats.text import lines_before
 
     settings = plan.steps[0].settings
     try:
         splits = InputFormat(settings).splits(inputs.local_files(plan.inputs, settings))
     except StreamkitError:  # the emulator lacks the format
         return None
-    own = sorted((piece.start, number) for number, split in enumerate(splits) for piece in split if piece.path == file)
+    own = sorted((piece, number) for number, split in enumerate(splits) for piece in split if piece.path == file)
     if len(own) < 2 or not line:
         return own[0][1] if len(own) == 1 else None
-    return own[bisect_left(own, line, key=lambda split: lines_before(whole_file(file, ""), split[0])) - 1][1]
+    return own[bisect_left(own, line, key=lambda split: lines_before(split[0])) - 1][1]

@@ -13,13 +13,12 @@ from streamkit.janitor import Janitor
 from streamkit.local import process
 from streamkit.local.conf import Conf
 from streamkit.local.formats.splits import Split
-from streamkit.local.formats.text import whole_file
+from streamkit.local.formats.text import lines_before
 from streamkit.local.options import Options
-from streamkit.plan import codecs
 from streamkit.plan.interpreters import first_line_problem
 from streamkit.plan.model import RUNTIME, Command
 from streamkit.plan.result import FRAMEWORK, Counters, Observer, TaskFailed, TaskName
-from streamkit.plan.tasklog import Note, TaskLog, exit_meaning, lines_before
+from streamkit.plan.tasklog import Note, TaskLog, exit_meaning
 from streamkit.task.failure import DEBUG_VARIABLE
 from streamkit.task.guard import INPUT_VARIABLE
 
@@ -72,10 +71,9 @@ class Task:
     def locate(self, note: Note) -> str:
         if len(self.split) != 1 or not self.conf.input.plain_lines:
             return f"record {note.number} of {self.input}"
-        path, start, _ = self.split[0]
         if self._lines_before is None:
-            self._lines_before = lines_before(whole_file(path, codecs.suffix_of_file(path.name)), start)
-        return f"{path}:{self._lines_before + note.number}"
+            self._lines_before = lines_before(self.split[0])
+        return f"{self.split[0].path}:{self._lines_before + note.number}"
 
     def failure(self, cause: str, fix: str = "") -> TaskFailed:
         return self.log.failure(self.name, cause, self.input, self.locate, fix)

@@ -50,8 +50,12 @@ def decompressed(stream: BinaryIO, suffix: str, name: str) -> Iterator[bytes]:
                     raise EOFError
             data = member.unused_data or stream.read(CHUNK)
     except (EOFError, OSError, zlib.error) as error:
-        cause = f"{name} is not a whole {suffix} file: {str(error) or 'it ends too early'}"
-        raise StreamkitError(cause, fix="copy it again, or rename it if it is not compressed") from None
+        raise damaged(name, suffix, str(error) or "it ends too early") from None
+
+
+def damaged(name: str, suffix: str, detail: str) -> StreamkitError:
+    cause = f"{name} is not a whole {suffix} file: {detail}"
+    return StreamkitError(cause, fix="copy it again, or rename it if it is not compressed")
 
 
 class Compressor(Protocol):

@@ -8,6 +8,7 @@ import bz2
 import gzip
 import random
 import zlib
+from itertools import pairwise
 
 LIB = "org.apache.hadoop.mapred.lib."
 IO = "org.apache.hadoop.io."
@@ -18,12 +19,12 @@ SEPARATORS = ["\t", "\t", ",", ":", "::", "→", " ", "."]
 
 
 class Job:
-    def __init__(self, seed):
+    def __init__(self, seed, kind=None):
         self.rng = random.Random(seed)
         self.settings, self.options, self.files = {}, {}, {}
         self.by_key = self.unordered = False
-        self.rng.choice([self.shuffle, self.shuffle, self.key_fields, self.key_fields, self.reading, self.reading,
-                         self.aggregate, self.io_modes, self.java_classes])()  # fmt: skip
+        usual = [Job.shuffle, Job.key_fields, Job.reading]
+        (kind or self.rng.choice([*usual, *usual, Job.aggregate, Job.io_modes, Job.java_classes]))(self)
         self.writing()
 
     def argv(self, folder, output):
@@ -53,8 +54,6 @@ class Job:
             data = data.removesuffix(ends[0]) if self.chance(0.2) else data
             data = b"\xef\xbb\xbf" + data if self.chance(0.1) else data
             suffix = self.rng.choice(list(COMPRESS)) if codecs and self.chance(0.25) else ""
-            if suffix == ".bz2" and "fs.local.block.size" in self.settings:  # Hadoop would split it, and we do not
-                suffix = ".gz"
             cut = self.rng.randint(0, len(data)) if suffix and self.chance(0.3) else 0
             members = [data[:cut], data[cut:]] if cut else [data]
             self.files[f"in/{number}.txt{suffix}"] = b"".join(map(COMPRESS.get(suffix, bytes), members))
@@ -164,6 +163,19 @@ class Job:
             self.options["-inputformat"] = "KeyValueTextInputFormat"
             self.maybe(0.5, "mapreduce.input.keyvaluelinerecordreader.key.value.separator", "=", ";;", "é")
         return self.write(lines, codecs=kind != "n-line")
+
+    def bzip2_splits(self):
+        """Many streams put borders at every place in a line, and a long one has blocks that start inside a byte."""
+        rng, ends = self.rng, [b"\n", b"\r\n", b"\r"]
+        if self.chance(0.3):
+            self.settings["textinputformat.record.delimiter"], ends = "<>", [b"<>"]
+        count, width = rng.choice([(30, 2), (30, 2), (9000, 20), (5, 90_000)])
+        data = b"".join(rng.randbytes(rng.randrange(width)).hex().encode() + rng.choice(ends) for _ in range(count))
+        cuts = [0, *sorted(rng.choices(range(len(data)), k=rng.choice([2, 30] if width == 2 else [0, 2]))), len(data)]
+        self.files["in/0.bz2"] = packed = b"".join(bz2.compress(data[a:b], 1) for a, b in pairwise(cuts))
+        self.settings["fs.local.block.size"] = len(packed) // rng.randint(2, 12)
+        self.maybe(0.5, "stream.map.input.ignoreKey", "false")
+        self.options |= {"-mapper": "cat", "-numReduceTasks": 0}
 
     def aggregate(self):
         rng = self.rng

@@ -54,7 +54,15 @@ def described(job, status, stderr, output):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_made_up_job_gives_the_same_result(seed, hadoop, tmp_path):
-    job = Job(seed)
+    compare(Job(seed), hadoop, tmp_path)
+
+
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
+def test_a_bzip2_file_is_split_as_hadoop_splits_it(seed, hadoop, tmp_path):
+    compare(Job(seed, Job.bzip2_splits), hadoop, tmp_path)
+
+
+def compare(job, hadoop, tmp_path):
     write(tmp_path, job.files)
     status, log = hadoop(job.argv(tmp_path, "theirs"))
     ours = streamkit("streaming", *job.argv(tmp_path, "ours"), ok=None)

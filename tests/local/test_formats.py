@@ -3,6 +3,7 @@ import gzip
 import zlib
 from contextlib import suppress
 from io import BytesIO
+from itertools import accumulate
 from unittest import mock
 
 import pytest
@@ -22,6 +23,7 @@ from streamkit.plan.settings import CODECS, Settings
 from streamkit.plan.tasklog import lines_before
 
 content = st.lists(st.sampled_from([b"a", b"bcd", b"\n", b"\r", b"\r\n", b"<>"])).map(b"".join)
+boms = st.sampled_from([b"", b"\xef\xbb\xbf"])
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +37,7 @@ def pieces(file, data, size, **settings):
     return source, sorted(piece for (piece,) in source.splits([file]))
 
 
-@given(content, st.integers(1, 20), st.sampled_from([b"", b"\xef\xbb\xbf"]), st.sampled_from([3, 1 << 20]))
+@given(content, st.integers(1, 20), boms, st.sampled_from([3, 1 << 20]))
 def test_each_line_is_read_exactly_once_at_any_split_size(file, data, size, bom, chunk):
     source, found = pieces(file, bom + data, size)
     with mock.patch.object(text, "CHUNK", chunk):
@@ -47,7 +49,42 @@ def test_each_line_is_read_exactly_once_at_any_split_size(file, data, size, bom,
     assert [line for part in parsed for line in part] == data.splitlines()
     for number, piece in enumerate(found):
         if parsed[number]:
-            assert lines_before([bom + data], piece.start) == sum(map(len, parsed[:number]))
+            before = sum(map(len, parsed[:number]))
+            assert lines_before([bom + data], piece.start) == text.lines_before(piece) == before
+
+
+@given(st.lists(content, min_size=1, max_size=6), st.integers(2, 150), st.sampled_from(["", "<>"]), boms)
+def test_each_record_of_a_bzip2_file_is_read_exactly_once(file, streams, size, delimiter, bom):
+    packed, data = b"".join(map(bz2.compress, [bom, *streams])), b"".join(streams)
+    source, found = pieces(file.with_suffix(".bz2"), packed, size, **{"textinputformat.record.delimiter": delimiter})
+    values = [value for piece in found for batch in source.records(piece) for value in batch.values.tolist()]
+    assert values == (data.removesuffix(b"<>").split(b"<>") if data and delimiter else data.splitlines())
+    assert b"".join(chunk for piece in found for chunk, _ in text.stream(piece)).splitlines() == data.splitlines()
+
+
+def in_splits(path, packed):
+    found = pieces(path, packed, len(packed) // 3)[1]
+    return [b"".join(chunk for chunk, _ in text.stream(piece)) for piece in found]
+
+
+def test_the_blocks_of_one_bzip2_stream_are_shared_out(tmp_path):
+    data = b"".join(b"%d\n" % (n * n) for n in range(120_000))
+    shares = in_splits(tmp_path / "in.bz2", bz2.compress(data, 1))
+    assert b"".join(shares) == data and len(shares) == 3 and all(shares)
+
+
+def test_no_damage_to_a_split_bzip2_file_loses_a_line_unnoticed(tmp_path):
+    lines = [b"first\n", b"second\n", b"third\n"]
+    packed = b"".join(map(bz2.compress, lines))
+    whole = list(accumulate(len(bz2.compress(line)) for line in lines))
+    damaged = [packed[:at] + bytes([packed[at] ^ 4]) + packed[at + 1 :] for at in range(len(packed))]
+    refused = 0
+    for data in [*damaged, *(packed[:at] for at in range(6, len(packed)) if at not in whole), packed + b"junk"]:
+        try:
+            assert b"".join(in_splits(tmp_path / "in.bz2", data)) == b"".join(lines)
+        except StreamkitError as error:
+            refused += "in.bz2 is not a whole .bz2 file" in error.cause
+    assert refused > len(packed)
 
 
 @given(content, st.integers(1, 20))

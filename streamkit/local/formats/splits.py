@@ -18,9 +18,12 @@ class Piece(NamedTuple):
     start: int
     length: int
 
+    @property
+    def whole(self) -> bool:
+        return self.start == 0 and self.length >= self.path.stat().st_size
+
     def __str__(self) -> str:
-        whole = self.start == 0 and self.length >= self.path.stat().st_size
-        return str(self.path) if whole else f"{self.path}, bytes {self.start} to {self.start + self.length}"
+        return str(self.path) if self.whole else f"{self.path}, bytes {self.start} to {self.start + self.length}"
 
 
 Split = tuple[Piece, ...]  # several only for CombineTextInputFormat
@@ -28,6 +31,10 @@ Split = tuple[Piece, ...]  # several only for CombineTextInputFormat
 
 def length(split: Split) -> int:
     return sum(piece.length for piece in split)
+
+
+def _splittable(path: Path) -> bool:
+    return codecs.suffix_of_file(path.name) in ("", ".bz2")
 
 
 def _wanted_maps(total: int) -> int:
@@ -41,8 +48,8 @@ def by_size(files: list[Path], settings: Settings) -> Iterator[Split]:
     goal = sum(sizes) // max(1, settings.number(MAPS, _wanted_maps(sum(sizes))))
     size = max(1, settings.number(MIN_SPLIT, 0), min(goal, settings.number(BLOCK_SIZE, CLUSTER_BLOCK)))
     for path, total in zip(files, sizes):
-        start, compressed = 0, codecs.suffix_of_file(path.name)
-        while not compressed and (total - start) / size > SLOP:
+        start = 0
+        while (total - start) / size > SLOP and _splittable(path):
             yield (Piece(path, start, size),)
             start += size
         if start < total or not total:
@@ -58,7 +65,7 @@ def combined(files: list[Path], settings: Settings) -> Iterator[Split]:
         start, total = 0, path.stat().st_size
         while not start or start < total:
             left = total - start
-            whole = not limit or left <= limit or codecs.suffix_of_file(path.name)
+            whole = not limit or left <= limit or not _splittable(path)
             size = left if whole else left // 2 if left < 2 * limit else limit
             split.append(Piece(path, start, size))
             start, filled = start + max(size, 1), filled + size

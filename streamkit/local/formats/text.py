@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from streamkit.errors import StreamkitError
 from streamkit.local.columns import Ints, Slices, find_all, view
+from streamkit.local.formats import bzip
 from streamkit.local.formats.splits import Piece, Split
 from streamkit.plan import codecs
 from streamkit.task.lines import BOM, MAX_LINE, unix_ends
@@ -19,9 +20,17 @@ CHUNK = 1 << 20
 NO_LIMIT = (1 << 31) - 1
 
 
+def _ends(delimiter: bytes) -> re.Pattern[bytes]:
+    return re.compile(re.escape(delimiter) or rb"\r\n|\r|\n")
+
+
+def _too_long() -> StreamkitError:
+    return StreamkitError(f"an input record is longer than the limit of {MAX_LINE >> 20} MiB")
+
+
 def _next_record(stream: BinaryIO, position: int, delimiter: bytes) -> int:
     """Return the end of the first delimiter at or after `position`, or the file's size."""
-    pattern = re.compile(re.escape(delimiter) or rb"\r\n|\r|\n")
+    pattern = _ends(delimiter)
     window, margin = 1 << 12, len(delimiter) + 1
     while data := os.pread(stream.fileno(), window + margin, position):
         if (found := pattern.search(data)) and found.start() < window:
@@ -35,19 +44,53 @@ def _owned(piece: Piece, delimiter: bytes, max_length: int = NO_LIMIT) -> list[t
 
     It owns the records that start after its own start and no later than its end; the first owns offset 0 too.
     """
-    if suffix := codecs.suffix_of_file(piece.path.name):
-        return [(0, whole_file(piece.path, suffix))]
+    if (suffix := codecs.suffix_of_file(piece.path.name)) == ".bz2" and not piece.whole:
+        return [_owned_blocks(piece, delimiter)]
+    if suffix:
+        return [(0, _whole_file(piece.path, suffix))]
     with piece.path.open("rb", buffering=0) as stream:
         start = piece.start and _next_record(stream, piece.start, delimiter)
         border = piece.start + piece.length
         cuts = [start, _next_record(stream, border, delimiter)]
         # Hadoop gives up on an overlong line at the border, and takes what follows for a record of its own.
-        if max_length <= piece.length and _next_record(stream, border - max_length, delimiter) > border:
+        # After a CR it reads on, to see whether an LF follows.
+        overlong = max_length <= piece.length and _next_record(stream, border - max_length, delimiter) > border
+        if overlong and (delimiter or os.pread(stream.fileno(), 1, border - 1) != b"\r"):
             cuts = [min(start, border), border, cuts[1]]
     return [(low, read_range(piece.path, low, high)) for low, high in pairwise(cuts)]
 
 
-def whole_file(path: Path, suffix: str) -> Iterator[bytes]:
+def _first_record(chunks: Iterator[bytes], delimiter: bytes) -> tuple[bytes, bytes]:
+    """Return a stream up to the end of its first delimiter, and what was read beyond that."""
+    held = bytearray()
+    for chunk in chunks:
+        searched = max(0, len(held) - len(delimiter) - 2)
+        held += chunk
+        if (found := _ends(delimiter).search(held, searched)) and found.end() < len(held):  # a CR may be half a CRLF
+            return bytes(held[: found.end()]), bytes(held[found.end() :])
+        if len(held) > MAX_LINE:
+            raise _too_long()
+    return bytes(held), b""
+
+
+def _owned_blocks(piece: Piece, delimiter: bytes) -> tuple[int, Iterator[bytes]]:
+    """The same rule for bzip2, with the borders moved to where blocks begin. Offsets count on from the piece's."""
+    path, border = piece.path, piece.start + piece.length
+
+    def content() -> Iterator[bytes]:
+        chunk = b""
+        for chunk in bzip.unpacked(path, piece.start, border):
+            yield chunk
+        if chunk or not piece.start:
+            yield _first_record(bzip.unpacked(path, border, path.stat().st_size), delimiter)[0]
+
+    if not piece.start:
+        return 0, content()
+    skipped, rest = _first_record(chunks := content(), delimiter)
+    return piece.start + len(skipped), chain([rest], chunks)
+
+
+def _whole_file(path: Path, suffix: str) -> Iterator[bytes]:
     with path.open("rb") as stream:
         yield from codecs.decompressed(stream, suffix, str(path))
 
@@ -88,6 +131,12 @@ def stream(piece: Piece) -> Iterator[tuple[bytes, int | None]]:
         yield b"\n", None
 
 
+def lines_before(piece: Piece) -> int:
+    """Count the lines that a file's earlier splits own."""
+    earlier = stream(Piece(piece.path, 0, piece.start)) if piece.start else ()
+    return sum(chunk.count(b"\n") for chunk, _ in earlier)
+
+
 def _cut(block: bytes, delimiter: bytes) -> tuple[Ints, Ints]:
     """Return where each whole record's content ends, and where the next record starts."""
     if delimiter or b"\r" not in block:
@@ -116,7 +165,7 @@ def _blocks(chunks: Iterable[bytes], delimiter: bytes) -> Iterator[tuple[bytes, 
         size = len(held[0])
         wanted = 2 * size  # so that a long record is not scanned again for each chunk
         if size > MAX_LINE:
-            raise StreamkitError(f"an input record is longer than the limit of {MAX_LINE >> 20} MiB")
+            raise _too_long()
     if block := b"".join(held):
         ends, nexts = _cut(block, delimiter)
         if not len(ends) or nexts[-1] < len(block):

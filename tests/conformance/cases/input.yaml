@@ -430,3 +430,20 @@ input-file-name-in-environment:
       Map-Reduce Framework:
         Map input records: 1
         Map output records: 1
+input-overlong-line-with-crlf-at-a-border:
+  about: An overlong line is skipped whole when a split ends between its CR and its LF.
+  args: -D mapreduce.job.maps=1 -D fs.local.block.size=9 -D mapreduce.input.linerecordreader.line.maxlength=4 -input
+    in -output out -mapper cat
+  files:
+    in: "a\nlonger\r\nb\nc\nd\ne\n"
+  expected:
+    parts:
+      _SUCCESS: ''
+      part-00000: "a\t\nb\t\nc\t\nd\t\ne\t\n"
+    counters:
+      Map-Reduce Framework:
+        Map input records: 5
+        Map output records: 5
+        Reduce input groups: 5
+        Reduce input records: 5
+        Reduce output records: 5
