@@ -1,6 +1,7 @@
 """What a map task and a reduce task do with their records."""
 
 import heapq
+from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -132,9 +133,9 @@ def reduce_nothing(task: Task) -> Iterator[Records]:
 
 
 def read_ahead(items: Iterator[T]) -> Iterator[T]:
-    """Work out each item on another thread while the one before is in use."""
+    """Work out the next two items on another thread while one is in use."""
     with ThreadPoolExecutor(1) as helper:
-        coming = helper.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = helper.submit(next, items, None)
+        coming = deque(helper.submit(next, items, None) for _ in range(2))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(helper.submit(next, items, None))
             yield item

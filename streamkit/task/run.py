@@ -87,13 +87,13 @@ def run_reducer(
     Plain input comes as str, or as bytes if `takes` says so; typed input comes as the mapper yielded it.
     With `stream`, `reducer` is called once, with an iterator of (key, values).
     """
-    in_hand: list[Any] = []
+    in_hand: dict[str, Any] = {}
 
     def where(source: reading.Source) -> dict[str, Any]:
         if not in_hand:
             return {}
         note = "" if Wire().shuffle else " (the input is plain text, so keys and values are str)"
-        return {"key": f"{in_hand[0]!r:.{failure.SHOWN}}{note}"}
+        return {"key": f"{in_hand['key']!r:.{failure.SHOWN}}{note}"}
 
     guarded(lambda source, output: reduce_all(source, output, in_hand, reducer, takes, stream), where)
 
@@ -101,12 +101,12 @@ def run_reducer(
 def reduce_all(
     source: reading.Source,
     output: int,
-    in_hand: list[Any],
+    in_hand: dict[str, Any],
     reducer: Callable[..., Pairs],
     takes: str = "text",
     stream: bool = False,
 ) -> None:
-    """`in_hand` holds the current key, for whoever reports an error."""
+    """`in_hand` holds the current "key", for whoever reports an error."""
     _check_choice(takes, ("text", "bytes"))
     wire = Wire()
     records = reading.reducer_records(source, wire.shuffle, wire.group_fields, len(wire.descending))
@@ -123,7 +123,7 @@ def reduce_all(
 
 
 def _groups(
-    records: Iterable[tuple[str, Any]], wire: Wire, as_bytes: bool, in_hand: list[Any]
+    records: Iterable[tuple[str, Any]], wire: Wire, as_bytes: bool, in_hand: dict[str, Any]
 ) -> Iterator[tuple[Any, Iterator[Any]]]:
     typed, value_of, escape = bool(wire.shuffle), itemgetter(1), keys.ESCAPE
     key: Any
@@ -136,7 +136,7 @@ def _groups(
             key = tuple(key.split("\t")) if wire.group_fields > 1 else key
             if as_bytes:
                 key, items = _to_bytes(key), map(_to_bytes, items)
-        in_hand[:] = (key,)
+        in_hand["key"] = key
         yield key, items
     in_hand.clear()
 

@@ -67,7 +67,7 @@ class Harness:
         # Backwards, so that no test passes only because the values come in the order in which it listed them.
         lines = _encoded(pairs, encode).splitlines(True)[::-1]
         data = b"".join(sorted(lines, key=lambda line: line.rpartition(b"\t")[0]))
-        written = self._task(lambda source, out: run.reduce_all(source, out, [], reducer, **options), data, env, params)
+        written = self._task(lambda source, out: run.reduce_all(source, out, {}, reducer, **options), data, env, params)
         return written.decode("utf-8", "surrogateescape").split("\n")[:-1]
 
     def _task(
