@@ -119,7 +119,7 @@ class Slices(NamedTuple):
 
     def take(self, rows: Ints | None = None) -> Strings:
         """Copy these rows, or all. The gaps between ranges count as strings too, so Arrow can take the others."""
-        if rows is not None and 4 * len(rows) < self.size:
+        if rows is not None and 32 * len(rows) < self.size:  # too few to repay a pass over all
             ascending, back = np.unique(rows, return_inverse=True)
             return self.part(ascending).take().take(back)
         edges = np.empty(2 * self.size + 2, np.int64)

@@ -1,11 +1,12 @@
 """A batch of key-value records in one buffer, and how lines of text become one."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, running_total, view
+from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, view
 
 TAB, LF = 9, 10
 
@@ -33,9 +34,11 @@ class Records(NamedTuple):
 
     @staticmethod
     def concatenated(batches: Sequence["Records"]) -> "Records":
+        if len(batches) == 1:
+            return batches[0]
         data, offsets, key_lengths, kinds = zip(*batches)
-        lengths = np.concatenate([ends[1:] - ends[:-1] for ends in offsets])
-        return Records(np.concatenate(data), running_total(lengths), np.concatenate(key_lengths), kinds[0])
+        ends = [ends[1:] + start for ends, start in zip(offsets, accumulate(map(len, data), initial=0))]
+        return Records(np.concatenate(data), np.concatenate([[0], *ends]), np.concatenate(key_lengths), kinds[0])
 
     @property
     def size(self) -> int:

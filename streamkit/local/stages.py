@@ -22,8 +22,6 @@ from streamkit.plan.result import FRAMEWORK
 
 T = TypeVar("T")
 HOT_KEYS = 3
-RUN_BYTES = 4 << 20  # of output that the shuffle sorts at once, while it is still in the processor's cache
-WRITE_BYTES = 1 << 20  # of output that only passes through
 
 
 def map_output(task: Task) -> Iterator[Records]:
@@ -51,8 +49,7 @@ def map_output(task: Task) -> Iterator[Records]:
     if isinstance(conf.mapper, Command):
         unparsed = conf.input.plain_lines and conf.map_pipes.ignore_key
         blocks = lines() if unparsed else (Block(conf.map_pipes.encode(batch).data) for batch in records())
-        size = RUN_BYTES if conf.reducers else WRITE_BYTES
-        output: Iterable[Records] = conf.map_pipes.decode(task.pipe("mapper", conf.mapper, blocks), size)
+        output: Iterable[Records] = conf.map_pipes.decode(task.pipe("mapper", conf.mapper, blocks))
     else:
         output = conf.mapper(records())
     task.count("Map output records", 0)
@@ -79,7 +76,7 @@ def _reduced(task: Task, role: str, reducer: Command | Reducer, batches: Iterato
         return reducer(batches)
     pipes = task.conf.reduce_pipes
     blocks = (Block(pipes.encode(batch).data) for batch, _ in batches)
-    return pipes.decode(task.pipe(role, reducer, blocks), WRITE_BYTES if role == "reducer" else RUN_BYTES)
+    return pipes.decode(task.pipe(role, reducer, blocks))
 
 
 def combine(task: Task, batches: Iterator[Sorted]) -> Iterator[Records]:

@@ -12,6 +12,8 @@ from streamkit.local.records import BYTES, NULL, TEXT, TYPED, Kinds, Records, pa
 from streamkit.plan.settings import Settings
 from streamkit.task.lines import line_pieces, unix_ends
 
+BATCH_BYTES = 1 << 20  # of text to parse at once, while it is still in the processor's cache
+
 _KINDS = {"text": (TEXT, TEXT), "keyonlytext": (TEXT, NULL), "rawbytes": (BYTES, BYTES), "typedbytes": (TYPED, TYPED)}
 
 
@@ -56,15 +58,14 @@ class Pipes(NamedTuple):
             return records.lines(self.input_separator)
         return join(_text(records.keys, key_kind), self.input_separator, _text(records.values, value_kind), b"\n").data
 
-    def decode(self, chunks: Iterable[bytes], size: int) -> Iterator[Records]:
-        """Text comes in batches of about `size` bytes."""
+    def decode(self, chunks: Iterable[bytes]) -> Iterator[Records]:
         if self.output_mode in ("rawbytes", "typedbytes"):
             reader = Reader(chunks, f"the output, read as {self.output_mode},")
             yield from batched((_raw_pairs if self.output_mode == "rawbytes" else _typed_pairs)(reader), self.kinds)
             for _ in chunks:  # past an end mark
                 pass
             return
-        for block in map(concatenate, line_pieces(unix_ends(chunks), size)):
+        for block in map(concatenate, line_pieces(unix_ends(chunks), BATCH_BYTES)):
             if self.output_mode == "text":
                 yield parse(block, self.output_separator, self.key_fields)
             else:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from streamkit.local.shuffle.merge import Chain, Sorted
 from streamkit.local.shuffle.partitioners import Hasher
 from streamkit.local.shuffle.store import Run, Store, load
 
-MAX_RUN_ROWS = 1 << 19
+RUN_BYTES, MAX_RUN_ROWS = 4 << 20, 1 << 19  # small enough to be sorted in the processor's cache
 SMALL, POOL = 64 << 10, 64  # outputs below that many bytes are pooled, for this many tasks
 WORKING_SET = 96 << 20  # what one worker needs at most, to sort a batch or to merge a thousand runs
 DEFAULT_MEMORY = 1 << 30
@@ -42,7 +43,7 @@ class Shuffle:
     def put(self, task: int, batches: Iterable[Records], combine: Combine | None = None) -> None:
         combine = combine if self._options.combiner_passes else None
         runs, small = list[Run](), []
-        for number, batch in enumerate(batches):
+        for number, batch in enumerate(_gathered(batches)):
             if not combine and not number and len(batch.data) < SMALL:
                 small.append(batch)
             else:
@@ -140,6 +141,19 @@ class Shuffle:
             firsts[0] = batch.key(0) != last
             last = batch.key(batch.size - 1)
             yield batch, firsts
+
+
+def _gathered(batches: Iterable[Records]) -> Iterator[Records]:
+    """Join batches until they fill a run."""
+    held, size, rows = [], 0, 0
+    for batch in filter(attrgetter("size"), batches):
+        held.append(batch)
+        size, rows = size + len(batch.data), rows + batch.size
+        if size >= RUN_BYTES or 2 * rows >= MAX_RUN_ROWS:
+            yield Records.concatenated(held)
+            held, size, rows = [], 0, 0
+    if held:
+        yield Records.concatenated(held)
 
 
 def _chains(runs: list[Run], partition: int) -> list[Chain]:
