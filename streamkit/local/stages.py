@@ -17,11 +17,13 @@ from streamkit.local.process import Block
 from streamkit.local.records import LF, Records
 from streamkit.local.shuffle.merge import Sorted
 from streamkit.local.task import Task
+from streamkit.plan import codecs
 from streamkit.plan.model import Command
 from streamkit.plan.result import FRAMEWORK
 
 T = TypeVar("T")
 HOT_KEYS = 3
+UNPACK_AHEAD = 1 << 20  # compressed bytes that repay a thread of their own
 
 
 def map_output(task: Task) -> Iterator[Records]:
@@ -35,8 +37,11 @@ def map_output(task: Task) -> Iterator[Records]:
 
     def lines() -> Iterator[Block]:
         for piece in task.split:
+            chunks = text.stream(piece)
+            if piece.length > UNPACK_AHEAD and codecs.suffix_of_file(piece.path.name):
+                chunks = read_ahead(chunks)
             with piece.path.open("rb", buffering=0) as file:
-                for chunk, offset in text.stream(piece):
+                for chunk, offset in chunks:
                     read(int(np.count_nonzero(view(chunk) == LF)), len(chunk))
                     yield Block(memoryview(chunk), None if offset is None else file.fileno(), offset or 0)
 

@@ -141,7 +141,7 @@ codes = st.sampled_from([*(bytes([code]) for code in (*range(12), 50, 255)), b"\
 def test_any_bytes_are_typed_bytes_or_are_refused(data):
     pipes = Pipes.of(Settings({"stream.map.input": "typedbytes", "stream.map.output": "typedbytes"}), "map")
     with suppress(StreamkitError):
-        for batch in pipes.decode(iter([data]), 0):
+        for batch in pipes.decode(iter([data])):
             assert data.startswith(pipes.encode(batch).tobytes())
             assert all(to_string(key, batch.kinds[0]) or key[0] in (0, 7, 50) for key in batch.keys.tolist())
 

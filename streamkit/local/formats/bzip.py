@@ -10,6 +10,8 @@ from io import BytesIO
 from itertools import chain, pairwise
 from pathlib import Path
 
+import numpy as np
+
 from streamkit.plan import codecs
 
 BLOCK, END, NO_MARK = 0x314159265359, 0x177245385090, 0
@@ -17,8 +19,10 @@ HEADER, MARK, CRC = 32, 48, 32  # bits
 WINDOW = 1 << 18
 MAX_BLOCK = 8 * (4 << 20)  # bits; 900 kB of data never grow to that
 
-# Whichever bit a mark starts at, the five bytes after its first are all its own.
-_PATTERNS = [(mark, bit, (mark << 8 - bit).to_bytes(7)[1:6]) for mark in (BLOCK, END) for bit in range(8)]
+# A mark covers the first 16 bits of one of the file's 32-bit words. These are those bits, by how far before it begins.
+_PARTS = [(mark >> 32 - before & 0xFFFF, before, mark) for before in reversed(range(32)) for mark in (BLOCK, END)]
+_IS_PART = np.zeros(1 << 16, np.bool_)
+_IS_PART[[part for part, _, _ in _PARTS]] = True
 
 
 def _bits(file: int, start: int, end: int) -> int:
@@ -27,16 +31,18 @@ def _bits(file: int, start: int, end: int) -> int:
 
 
 def _marks(file: int, start: int) -> Iterator[tuple[int, int]]:
-    """Yield each mark from the byte `start` on, after the bit at which it begins."""
-    while data := os.pread(file, WINDOW + 5, start):
-        found = []
-        for mark, bit, pattern in _PATTERNS:
-            at = 0
-            while (at := data.find(pattern, at + 1)) > 0:
-                if _bits(file, place := 8 * (start + at - 1) + bit, place + MARK) == mark:
-                    found.append((place, mark))
-        yield from sorted(found)
-        start += WINDOW
+    """Yield the bit at which each mark begins, and the mark, from the byte `start` on."""
+    for position in range(start, os.fstat(file).st_size, WINDOW):
+        data = os.pread(file, WINDOW, position)
+        words = np.frombuffer(data, ">u2", len(data) // 2)[::2]
+        likely = np.flatnonzero(_IS_PART.take(words))
+        for index, word in zip(likely.tolist(), words[likely].tolist()):
+            for part, before, mark in _PARTS:
+                if part != word:
+                    continue
+                place = 8 * position + 32 * index - before
+                if place >= 8 * start and _bits(file, place, place + MARK) == mark:
+                    yield place, mark
 
 
 def _as_stream(file: int, start: int, end: int) -> BytesIO:
