@@ -1,4 +1,4 @@
-"""Advice to the kernel about the memory that holds records."""
+"""Advice to the kernel and the allocator about the memory that holds records."""
 
 import ctypes
 import mmap
@@ -23,3 +23,9 @@ def expect_more(array: NDArray[Any]) -> None:
     """
     if array.nbytes >= LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
         _libc().madvise(ctypes.c_void_p(array.ctypes.data & -HEAP), ctypes.c_size_t(HEAP), mmap.MADV_HUGEPAGE)
+
+
+def give_back() -> None:
+    """Return the free parts of glibc's heaps, which the next phase's threads may not be the ones to reuse."""
+    if trim := getattr(_libc(), "malloc_trim", None):
+        trim(0)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from streamkit.local import memory
 from streamkit.local.columns import Slices, changes, running_total
 from streamkit.local.options import Options
 from streamkit.local.records import Records
@@ -17,7 +18,7 @@ from streamkit.local.shuffle.merge import Chain, Sorted
 from streamkit.local.shuffle.partitioners import Hasher
 from streamkit.local.shuffle.store import Run, Store, load
 
-RUN_BYTES, MAX_RUN_ROWS = 4 << 20, 1 << 19  # small enough to be sorted in the processor's cache
+RUN_BYTES, MAX_RUN_ROWS = 8 << 20, 1 << 19  # small enough to be sorted in the processor's cache
 SMALL, POOL = 64 << 10, 64  # outputs below that many bytes are pooled, for this many tasks
 WORKING_SET = 96 << 20  # what one worker needs at most, to sort a batch or to merge a thousand runs
 DEFAULT_MEMORY = 1 << 30
@@ -76,6 +77,8 @@ class Shuffle:
         """Call this once every map task has put its records in."""
         for number in list(self._pools):
             self._sort_pool(number)
+        if self.store.spilled:
+            memory.give_back()
 
     def _kept(self, batches: Iterable[Records]) -> list[Chain]:
         """Store a combiner's output as it comes: Hadoop neither sorts nor partitions it again."""
