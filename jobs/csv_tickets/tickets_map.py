@@ -8,7 +8,8 @@ from streamkit import task
 
 def minutes(row):
     team = normalize("NFKC", row["team"]).strip(" .").capitalize()  # people type it
-    yield team, int(row["minutes"])
+    if team != "Total":  # a spreadsheet's last row
+        yield team, int(row["minutes"].removesuffix(".0"))
 
 
 if __name__ == "__main__":
