@@ -52,6 +52,18 @@ class Contender:
     around: Callable[[], AbstractContextManager[object]] = nullcontext  # untimed set-up and clean-up of each run
 
 
+def timed(contender: Contender) -> float:
+    shutil.rmtree(OUT) if OUT.is_dir() else OUT.unlink(missing_ok=True)
+    command = ["bash", "-o", "pipefail", "-c", contender.command]
+    with contender.around():
+        start = time.perf_counter()
+        done = subprocess.run(command, cwd=HOME, env=ENV, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        seconds = time.perf_counter() - start
+        if done.returncode:
+            sys.exit(f"{contender.command}\nfailed:\n{done.stderr.decode(errors='replace')[-2000:]}")
+    return seconds
+
+
 @dataclass(frozen=True)
 class Bench:
     scale: float
@@ -72,33 +84,27 @@ class Bench:
     def wants(self, title: str) -> bool:
         return self.only.lower() in title.lower()
 
-    def time(self, contender: Contender) -> float:
-        """Return the median wall time."""
-        times: list[float] = []
-        while not times or (len(times) < self.repeat and times[0] < 10) or (sum(times) < 2 and len(times) < 15):
-            shutil.rmtree(OUT) if OUT.is_dir() else OUT.unlink(missing_ok=True)
-            command = ["bash", "-o", "pipefail", "-c", contender.command]
-            with contender.around():
-                start = time.perf_counter()
-                done = subprocess.run(command, cwd=HOME, env=ENV, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-                times.append(time.perf_counter() - start)
-                if done.returncode:
-                    sys.exit(f"{contender.command}\nfailed:\n{done.stderr.decode(errors='replace')[-2000:]}")
-        return statistics.median(times)
+    def _needs_more(self, times: list[float]) -> bool:
+        return not times or (len(times) < self.repeat and times[0] < 12) or (sum(times) < 2 and len(times) < 15)
 
     def compare(self, title: str, ours: Contender, *peers: Contender) -> None:
+        """The contenders take turns, so that a slow minute on the machine falls on all of them."""
         if not self.wants(title):
             return
         HOME.mkdir(exist_ok=True)
-        seconds = self.time(ours)
+        chosen = [ours, *(peer for peer in peers if peer.name.split()[0].lower() not in self.skip)]
+        times: dict[Contender, list[float]] = {contender: [] for contender in chosen}
+        digests = set()
+        while waiting := [contender for contender in chosen if self._needs_more(times[contender])]:
+            for contender in waiting:
+                times[contender].append(timed(contender))
+                if len(times[contender]) == 1:
+                    digests.add(digest(OUT, contender.tidy))
+                    if len(digests) > 1 or not all(digests):
+                        sys.exit(f"{title}: {contender.name} gives no result, or not that of {ours.name}")
+        seconds = statistics.median(times.pop(ours))
         print(f"\n{title}\n  {ours.name:<22}{seconds:8.2f} s", flush=True)
-        expected = digest(OUT, ours.tidy)
-        for peer in peers:
-            if peer.name.split()[0].lower() not in self.skip:
-                ratio = self.time(peer) / seconds
-                verdict = f"  target {peer.target:g}x: {'met' if ratio >= peer.target else 'MISSED'}" * bool(
-                    peer.target
-                )
-                print(f"  {peer.name:<22}{ratio * seconds:8.2f} s {ratio:6.1f}x{verdict}", flush=True)
-                if digest(OUT, peer.tidy) != expected or not expected:
-                    sys.exit(f"{peer.name} and {ours.name} disagree")
+        for peer, own in times.items():
+            ratio = statistics.median(own) / seconds
+            verdict = f"  target {peer.target:g}x: {'met' if ratio >= peer.target else 'MISSED'}" if peer.target else ""
+            print(f"  {peer.name:<22}{ratio * seconds:8.2f} s {ratio:7.2f}x{verdict}", flush=True)

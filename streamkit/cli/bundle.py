@@ -9,7 +9,7 @@ from streamkit.cli import options
 from streamkit.cli.hadoop_options import node_options
 
 if TYPE_CHECKING:
-    from streamkit.hadoop import Options
+    from streamkit.hadoop.options import Options
 
 
 @click.command("bundle", cls=options.JobCommand)

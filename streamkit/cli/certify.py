@@ -11,7 +11,7 @@ from streamkit.cli.progress import printable
 from streamkit.plan.durations import duration
 
 if TYPE_CHECKING:
-    from streamkit.hadoop import Options
+    from streamkit.hadoop.options import Options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -16,7 +16,7 @@ from streamkit.plan import durations
 
 if TYPE_CHECKING:
     from streamkit.concat.model import Folder, Options, Outcome
-    from streamkit.hadoop import Options as Site
+    from streamkit.hadoop.options import Options as Site
     from streamkit.storage import Storage
 
 DELTA_DAYS = 3

@@ -16,7 +16,7 @@ def _container(text: str) -> int:
 
 
 def _gathered(*options: Callable[[Any], Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Add options that reach the command as one parameter, `hadoop`, which is a `streamkit.hadoop.Options`."""
+    """Add options that reach the command as one parameter, `hadoop`, which is the Hadoop runner's `Options`."""
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)

@@ -14,7 +14,7 @@ from streamkit.plan.result import Observer, Result, TaskFailed
 from streamkit.plan.settings import REDUCES, Settings
 
 if TYPE_CHECKING:
-    from streamkit.hadoop import Options
+    from streamkit.hadoop.options import Options
 
 
 @click.command("run-hadoop", cls=options.JobCommand)
@@ -34,7 +34,8 @@ def command(overwrite: bool, hadoop: "Options", time_limit: float | None, dry_ru
       streamkit run-hadoop jobs/wordcount/job.yaml --overwrite
       streamkit run-hadoop job.yaml --input hdfs:///logs/06-* --output hdfs:///reports/06 --queue etl
     """
-    from streamkit.hadoop import run, script
+    from streamkit.hadoop import script
+    from streamkit.hadoop.runner import run
 
     job, outputs = options.job_and_outputs(given)
     chosen = hadoop._replace(

@@ -19,7 +19,7 @@ from streamkit.plan.schema import listed
 from streamkit.testing.discovery import job_files
 
 if TYPE_CHECKING:
-    from streamkit.hadoop import Options
+    from streamkit.hadoop.options import Options
     from streamkit.testing.answers import Runner
     from streamkit.testing.cases import Case
 
@@ -72,9 +72,9 @@ def _runner(name: str, site: "Options") -> "Runner":
         from streamkit.testing.cases import run_locally
 
         return run_locally
-    from streamkit import hadoop
+    from streamkit.hadoop.runner import run
 
-    return partial(hadoop.run, options=site)
+    return partial(run, options=site)
 
 
 def _results(paths: tuple[Path, ...], text: str, runner: "Runner", shake: bool, update: bool) -> Iterator[junit.Case]:

@@ -6,11 +6,12 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from streamkit import hadoop
 from streamkit.concat import lock, node, upkeep
 from streamkit.concat.batch import Workspace
 from streamkit.concat.model import Folder, Options, Outcome, Proof
 from streamkit.errors import StreamkitError
+from streamkit.hadoop import runner
+from streamkit.hadoop.options import Options as Site
 from streamkit.janitor import Janitor
 from streamkit.plan import inputs, settings, wiring
 from streamkit.plan.model import RUNTIME, Command, Plan, Shipped, Step
@@ -76,7 +77,7 @@ def run(
     folders: list[Folder],
     options: Options,
     tasks: int,
-    site: hadoop.Options,
+    site: Site,
     observer: Observer,
 ) -> list[Outcome]:
     """`root` and `webhdfs` are what `locate` found the storage by."""
@@ -91,7 +92,7 @@ def run(
             share = "".join(json.dumps(folder) + "\n" for folder in folders[number::tasks])
             (scratch / f"folders/{number}").write_text(share)
         try:
-            hadoop.run(_plan(storage, root, webhdfs, options, scratch), site, observer)
+            runner.run(_plan(storage, root, webhdfs, options, scratch), site, observer)
             for path in part_files(scratch / "out"):
                 outcomes |= {found.folder: found for found in map(_outcome, path.read_bytes().splitlines())}
         finally:

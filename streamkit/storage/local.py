@@ -9,10 +9,12 @@ import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from streamkit.storage.base import CHUNK, Entry
 
 _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
+_id_text = cache(str)  # one object for all of a folder's entries
 _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None)
 
 
@@ -25,8 +27,8 @@ def _entry(name: str, found: os.stat_result) -> Entry:
         found.st_mtime_ns,
         found.st_ino,
         mode & 0o777,
-        str(found.st_uid),
-        str(found.st_gid),
+        _id_text(found.st_uid),
+        _id_text(found.st_gid),
     )
 
 

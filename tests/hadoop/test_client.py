@@ -4,7 +4,8 @@ import pytest
 from support import JOBS, streamkit, write
 
 from streamkit.errors import StreamkitError
-from streamkit.hadoop import Options, client
+from streamkit.hadoop import client
+from streamkit.hadoop.options import Options
 
 PROGRAM = "#!/bin/sh\n"
 
