@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from streamkit.local import Options
 from streamkit.local.columns import Strings
 from streamkit.local.records import TEXT, Records, parse
-from streamkit.local.shuffle import comparators, exchange, merge, ordering, partitioners, stems
+from streamkit.local.shuffle import comparators, copies, exchange, merge, ordering, partitioners, stems
 from streamkit.local.shuffle.exchange import Shuffle
 from streamkit.plan.keyspecs import parse_specs
 
@@ -158,6 +158,18 @@ def test_spilling_and_merging_give_the_same_sorted_partitions(tmp_path, shape, p
         assert [row[0] for row in rows] == [pair[0] for pair in expected]
         assert sorted(row[:2] for row in rows) == expected
         assert [row[0] for row in rows if row[2]] == [key for key, _ in groupby(expected, itemgetter(0))]
+
+
+@pytest.mark.parametrize("odd", [[], [(b"7", b"2")], [(b"a\tb", b"1"), (b"a", b"b\t1")]], ids=["none", "value", "tab"])
+@pytest.mark.parametrize("partitions", [1, 3])
+def test_sorting_one_of_each_copy_changes_nothing(tmp_path, partitions, odd, monkeypatch):
+    rng = random.Random(1)
+    pairs = [(b"%d" % int(900 ** rng.random()), b"1") for _ in range(copies.MIN_ROWS)]
+    pairs[1:1] = odd  # where the sample does not look
+    assert copies.counted(Records.of(*zip(*pairs))) or len(odd) == 2
+    quick = shuffled(tmp_path, [pairs], partitions)
+    monkeypatch.setattr(copies, "MIN_ROWS", len(pairs) + 1)
+    assert quick == shuffled(tmp_path, [pairs], partitions)
 
 
 @pytest.mark.parametrize("count", [3, 4, 5, 100])

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamkit.local import memory
-from streamkit.local.columns import Slices, changes, running_total
+from streamkit.local.columns import Ints, Mask, Slices, changes, running_total
 from streamkit.local.options import Options
 from streamkit.local.records import Records
-from streamkit.local.shuffle import merge, ordering, unsorted
+from streamkit.local.shuffle import copies, merge, ordering, unsorted
 from streamkit.local.shuffle.comparators import Comparator
 from streamkit.local.shuffle.merge import Chain, Sorted
 from streamkit.local.shuffle.partitioners import Hasher
 from streamkit.local.shuffle.store import Run, Store, load
 
-RUN_BYTES, MAX_RUN_ROWS = 8 << 20, 1 << 19  # small enough to be sorted in the processor's cache
+RUN_BYTES, MAX_RUN_ROWS = 8 << 20, 1 << 20
 SMALL, POOL = 64 << 10, 64  # outputs below that many bytes are pooled, for this many tasks
 WORKING_SET = 96 << 20  # what one worker needs at most, to sort a batch or to merge a thousand runs
 DEFAULT_MEMORY = 1 << 30
@@ -92,20 +92,40 @@ class Shuffle:
         pieces = -(-batch.size // MAX_RUN_ROWS)
         for piece in range(pieces):
             records = batch.cut(batch.size * piece // pieces, batch.size * (piece + 1) // pieces)
-            keys = records.keys
-            order = self._sort(keys)
-            rows, bounds = ordering.scrambled(order, self._options.seed), np.array([0, records.size])
-            firsts = order.firsts if self._equal_means_identical else None
-            if self._partitions > 1:
-                if firsts is not None:  # hash each key once
-                    starts = np.flatnonzero(firsts)
-                    parts = np.repeat(self._part(keys.take(rows[starts]).slices), np.diff(starts, append=len(rows)))
-                else:
-                    parts = self._part(keys)[rows]
-                moved = np.argsort(parts, kind="stable")
-                rows, firsts = rows[moved], None if firsts is None else firsts[moved]
-                bounds = running_total(np.bincount(parts, minlength=self._partitions))
-            yield Run(self.store, records.take(rows), bounds, firsts)
+            if not (run := self._run_of_copies(records)):
+                rows, bounds, firsts = self._arranged(records)
+                run = Run(self.store, records.take(rows), bounds, firsts)
+            yield run
+
+    def _run_of_copies(self, records: Records) -> Run | None:
+        """Where a key's records are all the same, their order cannot matter."""
+        if not (self._equal_means_identical and (found := copies.counted(records))):
+            return None
+        different, counts = found
+        rows, bounds, firsts = self._arranged(different)
+        if firsts is None or not firsts.all():
+            return None
+        places = running_total(counts := counts.take(rows))
+        firsts = np.zeros(records.size, np.bool_)
+        firsts[places[:-1]] = True
+        return Run(self.store, different.take(np.repeat(rows, counts)), places.take(bounds), firsts)
+
+    def _arranged(self, records: Records) -> tuple[Ints, Ints, Mask | None]:
+        """Return the rows by partition and key, each partition's first place, and the places of new keys if known."""
+        keys = records.keys
+        order = self._sort(keys)
+        rows = ordering.scrambled(order, self._options.seed)
+        firsts = order.firsts if self._equal_means_identical else None
+        if self._partitions == 1:
+            return rows, np.array([0, records.size]), firsts
+        if firsts is not None:  # hash each key once
+            starts = np.flatnonzero(firsts)
+            parts = np.repeat(self._part(keys.take(rows[starts]).slices), np.diff(starts, append=len(rows)))
+        else:
+            parts = self._part(keys)[rows]
+        moved = np.argsort(parts, kind="stable")
+        bounds = running_total(np.bincount(parts, minlength=self._partitions))
+        return rows[moved], bounds, None if firsts is None else firsts[moved]
 
     def _part(self, keys: Slices) -> NDArray[np.unsignedinteger]:
         parts = (self._hash(keys) & np.uint32(0x7FFFFFFF)) % np.uint32(self._partitions)

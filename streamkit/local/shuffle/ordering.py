@@ -139,16 +139,16 @@ def dense(order: Order) -> Ranks:
     return Ranks(codes, int(np.count_nonzero(order.firsts)))
 
 
-def distinct(keys: Slices) -> tuple[Slices, NDArray[np.int32]]:
+def distinct(keys: Strings) -> tuple[Slices, NDArray[np.int32]]:
     """Return the different keys, and for each row the number of its key."""
-    encoded = call("dictionary_encode", keys.take().arrow())
+    encoded = call("dictionary_encode", keys.arrow())
     return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)
 
 
 def _ranked_stems(keys: Slices, shared: int) -> tuple[Ranks, Ints] | None:
     if (lengths := stems.guess_lengths(keys, shared)) is None:
         return None
-    different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths))
+    different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths).take())
     order = _by_words(different, 0)
     # If one stem begins another, a key that goes on after it may belong on either side of that one.
     short = order.rows[:-1][stems.begins_next(different.take(order.rows))]
@@ -164,9 +164,9 @@ def _sorted_or_ranked(keys: Slices) -> Order | Ranks:
         words, width = _words(sample, shared, WORD_BITS - _row_bits(keys.size))
         words.sort()
         if len(_undecided(_firsts(words), words, width)) > TIED * sample.size:
-            if distinct(sample)[0].size > REPEATED * sample.size:
+            if distinct(sample.take())[0].size > REPEATED * sample.size:
                 return _by_words(keys, shared, _ranked_stems(keys, shared))
-            different, which = distinct(Slices(keys.data, keys.starts + shared, keys.ends))
+            different, which = distinct(Slices(keys.data, keys.starts + shared, keys.ends).take())
             return dense(_by_words(different, 0, _ranked_stems(different, 0))).take(which)
     return _by_words(keys, shared)
 
