@@ -15,7 +15,7 @@ parser.add_argument("suites", nargs="*", help=f"by default {', '.join(SUITES)}; 
 parser.add_argument("--only", default="", metavar="TEXT", help="run the rows whose title holds this")
 parser.add_argument("--skip", default="", metavar="PEERS", help="leave out these peers, such as madoop,mrjob")
 parser.add_argument("--scale", type=float, default=1.0, help="multiply the input sizes")
-parser.add_argument("--repeat", type=int, default=5, help="runs of each contender that takes under 12 seconds")
+parser.add_argument("--repeat", type=int, default=5, help="timed runs of each contender, as far as 20 seconds allow")
 arguments = parser.parse_args()
 if unknown := set(arguments.suites) - {*SUITES, *LONG_SUITES}:
     parser.error(f"there is no suite {min(unknown)}")

@@ -20,6 +20,7 @@ HOME = ROOT / ".bench"
 PROGRAMS = Path(__file__).with_name("programs")
 OUT = HOME / "out"
 SORT = "LC_ALL=C sort -S4G --parallel=2"
+SHORT = 4.0  # seconds
 CORES = os.cpu_count() or 1
 
 ENV = {name: value for name, value in os.environ.items() if name not in ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")}
@@ -85,7 +86,11 @@ class Bench:
         return self.only.lower() in title.lower()
 
     def _needs_more(self, times: list[float]) -> bool:
-        return not times or (len(times) < self.repeat and times[0] < 12) or (sum(times) < 2 and len(times) < 15)
+        return (
+            not times
+            or (len(times) < self.repeat and sum(times) + times[0] < 20)
+            or (sum(times) < 2 and len(times) < 15)
+        )
 
     def compare(self, title: str, ours: Contender, *peers: Contender) -> None:
         """The contenders take turns, so that a slow minute on the machine falls on all of them."""
@@ -97,7 +102,9 @@ class Bench:
         digests = set()
         while waiting := [contender for contender in chosen if self._needs_more(times[contender])]:
             for contender in waiting:
-                times[contender].append(timed(contender))
+                # Memory that has just been freed is quicker to get on a virtual machine. Each inherits its own.
+                seconds = timed(contender)
+                times[contender].append(timed(contender) if seconds < SHORT else seconds)
                 if len(times[contender]) == 1:
                     digests.add(digest(OUT, contender.tidy))
                     if len(digests) > 1 or not all(digests):
