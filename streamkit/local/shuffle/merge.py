@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from streamkit.local.columns import Mask, Slices, Strings, running_total, view
+from streamkit.local.columns import Mask, Strings, running_total, view
 from streamkit.local.records import Records
 from streamkit.local.shuffle.comparators import Comparator
 from streamkit.local.shuffle.ordering import Order
@@ -55,7 +55,7 @@ def _ordered(segments: list[Segment], sort: Comparator) -> tuple[Records, Order]
     if 2 * np.count_nonzero(firsts) > records.size:
         return records, sort(keys)
     heads = np.flatnonzero(firsts)
-    order = sort(Slices(keys.data, keys.starts[heads], keys.ends[heads]))
+    order = sort(keys.part(heads))
     sizes = np.diff(heads, append=records.size)[order.rows]
     places = running_total(sizes)[:-1]
     firsts[:] = False
