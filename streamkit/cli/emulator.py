@@ -17,7 +17,9 @@ def load() -> None:
     with warnings.catch_warnings():
         # Each release of NumPy knows only some of those names.
         warnings.filterwarnings("ignore", "(?s).*NPY_DISABLE_CPU_FEATURES")
-        import streamkit.local  # noqa: F401
+        import numpy  # noqa: F401
+
+    import streamkit.local  # noqa: F401
 
     os.environ.clear()  # tasks must not inherit them
     os.environ.update(before)

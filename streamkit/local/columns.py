@@ -15,7 +15,7 @@ FEW = 256  # up to here a loop is quicker than Arrow, and a tiny job never pays 
 
 
 @cache
-def _arrow() -> tuple[Any, Any]:
+def load_arrow() -> tuple[Any, Any]:
     import pyarrow
 
     # pyarrow.compute re-exports what we use from here, after spending 30 ms on wrappers that we do not.
@@ -26,13 +26,13 @@ def _arrow() -> tuple[Any, Any]:
 
 def call(function: str, *arrays: Any, options: Any = None) -> Any:
     """Run one of Arrow's compute functions, outside the GIL."""
-    pa, compute = _arrow()
+    pa, compute = load_arrow()
     # With one allocator for NumPy and Arrow, each reuses the memory that the other has just freed.
     return compute.call_function(function, arrays, options, pa.system_memory_pool())
 
 
 def cast(array: Any, kind: str) -> Any:
-    return call("cast", array, options=_arrow()[1].CastOptions.safe(kind))
+    return call("cast", array, options=load_arrow()[1].CastOptions.safe(kind))
 
 
 def numbers(array: Any, dtype: Any) -> NDArray[Any]:
@@ -42,7 +42,7 @@ def numbers(array: Any, dtype: Any) -> NDArray[Any]:
 
 def to_arrow(values: Ints) -> Any:
     # pyarrow.array() would import pandas where it is installed.
-    pa = _arrow()[0]
+    pa = load_arrow()[0]
     return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(np.ascontiguousarray(values, np.int64))])
 
 
@@ -78,9 +78,9 @@ class Strings(NamedTuple):
         offsets = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1)
         return Strings(view(array.buffers()[2] or b"")[: offsets[-1]], offsets)
 
-    def arrow(self) -> Any:
-        pa = _arrow()[0]
-        buffers = [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
+    def arrow(self, valid: bytes | None = None) -> Any:
+        pa = load_arrow()[0]
+        buffers = [valid and pa.py_buffer(valid), pa.py_buffer(self.offsets), pa.py_buffer(self.data)]
         return pa.Array.from_buffers(pa.large_binary(), len(self.offsets) - 1, buffers)
 
     def take(self, rows: Ints) -> "Strings":
@@ -118,13 +118,17 @@ class Slices(NamedTuple):
         return self.part(slice(None, None, max(1, self.size // size)))
 
     def take(self, rows: Ints | None = None) -> Strings:
-        """Copy these rows, or all. The gaps between ranges count as strings too, so Arrow can take the others."""
+        """Copy these rows, or all."""
         if rows is not None and 32 * len(rows) < self.size:  # too few to repay a pass over all
             ascending, back = np.unique(rows, return_inverse=True)
             return self.part(ascending).take().take(back)
+        return self.with_gaps().take(np.arange(1, 2 * self.size, 2) if rows is None else 2 * rows + 1)
+
+    def with_gaps(self) -> Strings:
+        """The gaps between ranges count as strings too, which puts the ranges at the odd places."""
         edges = np.empty(2 * self.size + 2, np.int64)
         edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, self.starts, self.ends, len(self.data)
-        return Strings(self.data, edges).take(np.arange(1, 2 * self.size, 2) if rows is None else 2 * rows + 1)
+        return Strings(self.data, edges)
 
     def tolist(self) -> list[bytes]:
         data = self.data.tobytes()
@@ -137,6 +141,13 @@ def join(*parts: Slices | bytes) -> Strings:
         Strings.of([part]).arrow()[0] if isinstance(part, bytes) else part.take().arrow() for part in (*parts, b"")
     ]
     return Strings.from_arrow(call("binary_join_element_wise", *arrays))
+
+
+def distinct(column: Slices) -> tuple[Slices, NDArray[np.int32]]:
+    """Return the different strings, and for each row the number of its string."""
+    # Arrow skips the gaps as nulls, so nothing is copied.
+    encoded = call("dictionary_encode", column.with_gaps().arrow(b"\xaa" * (column.size // 4 + 1)))
+    return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)[1::2]
 
 
 def differ(left: Strings, right: Strings) -> Mask:

@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,14 @@ def expect_more(array: NDArray[Any]) -> None:
     """
     if array.nbytes >= LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
         _libc().madvise(ctypes.c_void_p(array.ctypes.data & -HEAP), ctypes.c_size_t(HEAP), mmap.MADV_HUGEPAGE)
+
+
+def reserve(size: int) -> mmap.mmap:
+    """Return zeros that cost nothing until they are touched, and then come in huge pages."""
+    space = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    with suppress(AttributeError, OSError):
+        space.madvise(mmap.MADV_HUGEPAGE)
+    return space
 
 
 def give_back() -> None:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -23,6 +23,7 @@ from streamkit.plan.result import FRAMEWORK
 
 T = TypeVar("T")
 HOT_KEYS = 3
+AHEAD_BYTES, AHEAD_ITEMS = 16 << 20, 16
 UNPACK_AHEAD = 1 << 20  # compressed bytes that repay a thread of their own
 
 
@@ -39,7 +40,7 @@ def map_output(task: Task) -> Iterator[Records]:
         for piece in task.split:
             chunks = text.stream(piece)
             if piece.length > UNPACK_AHEAD and codecs.suffix_of_file(piece.path.name):
-                chunks = read_ahead(chunks)
+                chunks = read_ahead(chunks, lambda chunk: len(chunk[0]))
             with piece.path.open("rb", buffering=0) as file:
                 for chunk, offset in chunks:
                     read(int(np.count_nonzero(view(chunk) == LF)), len(chunk))
@@ -134,10 +135,11 @@ def reduce_nothing(task: Task) -> Iterator[Records]:
     yield from ()
 
 
-def read_ahead(items: Iterator[T]) -> Iterator[T]:
-    """Work out the next two items on another thread while one is in use."""
+def read_ahead(items: Iterator[T], size: Callable[[T], int]) -> Iterator[T]:
+    """Work out the next items on another thread: two, or more if they are small, since they come in bursts."""
     with ThreadPoolExecutor(1) as helper:
         coming = deque(helper.submit(next, items, None) for _ in range(2))
         while (item := coming.popleft().result()) is not None:
-            coming.append(helper.submit(next, items, None))
+            wanted = min(max(2, AHEAD_BYTES // max(1, size(item))), AHEAD_ITEMS, len(coming) + 2)
+            coming.extend(helper.submit(next, items, None) for _ in range(wanted - len(coming)))
             yield item

@@ -18,6 +18,7 @@ from streamkit.local.formats.splits import Split
 from streamkit.local.process import Cancelled
 from streamkit.local.records import Records
 from streamkit.local.shuffle.exchange import Shuffle
+from streamkit.local.shuffle.store import ROW_WEIGHT
 from streamkit.local.task import Job, Task
 from streamkit.plan.result import (
     FRAMEWORK,
@@ -83,7 +84,7 @@ class StepRun:
             if options.arrange:
                 batches = options.arrange(self._number, batches)
             if conf.reducers < self._workers:  # a core is free for the merge
-                batches = stages.read_ahead(batches)
+                batches = stages.read_ahead(batches, lambda batch: len(batch[0].data) + ROW_WEIGHT * batch[0].size)
             empty = not sizes[task.name.number]
             self._write(task, stages.reduce_nothing(task) if empty else stages.reduce_output(task, batches, hot))
             self._hot += [HotKey(self._shown(key), size) for size, key in hot]

@@ -63,14 +63,16 @@ def from_serialised(data: bytes, kind: str) -> bytes:
 
 
 def serialised_size(records: Records) -> int:
-    total = len(records.data) - 2 * records.size
+    total, sizes = len(records.data) - 2 * records.size, np.diff(records.offsets)
+    longest = int(sizes.max(initial=0))
     for column, kind in enumerate(records.kinds):
         if kind != TEXT:
             total += 4 * records.size * (kind in (BYTES, TYPED))
             continue
-        lengths = np.diff(records.offsets) - records.key_lengths - 2 if column else records.key_lengths
-        long = lengths[lengths > 127]
-        total += records.size + sum(int(np.count_nonzero(long >= 1 << bits)) for bits in (0, 8, 16, 24))
+        total += records.size
+        if longest > 127:
+            lengths = sizes - records.key_lengths - 2 if column else records.key_lengths
+            total += sum(int(np.count_nonzero(lengths >= 1 << bits)) for bits in (7, 8, 16, 24) if longest >> bits)
     return total
 
 

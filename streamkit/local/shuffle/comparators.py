@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from streamkit.local.columns import Slices, Strings, decimals
+from streamkit.local.columns import Slices, Strings, decimals, distinct
 from streamkit.local.records import LONG
 from streamkit.local.shuffle import ordering
 from streamkit.local.shuffle.fields import Fields
@@ -52,7 +52,7 @@ def _rank_numbers(fields: Slices, separator: bytes) -> Ranks:
         padded = (values > 0) & (fields.data[fields.starts] == ord("0"))
         if not parsed[1] or not (padded & (values >= 2 * 10 ** parsed[1])).any():
             return ordering.rank_integers(values if parsed[1] else values - padded)
-    different, which = ordering.distinct(fields.take())
+    different, which = distinct(fields)
     keys = Strings.of([_number_key(text or separator[:1]) for text in different.tolist()])
     return ordering.rank_bytes(keys.slices).take(which)
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from streamkit.local.columns import Ints, Strings
+from streamkit.local.columns import Ints, Strings, distinct
 from streamkit.local.records import Records
-from streamkit.local.shuffle.ordering import SAMPLE, distinct
+from streamkit.local.shuffle.ordering import SAMPLE
 
 MIN_ROWS = 16 * SAMPLE
 MOSTLY_COPIES = 0.8  # at most this part of a sample is different records
@@ -16,11 +16,11 @@ def counted(records: Records) -> tuple[Records, Ints] | None:
         return None
     lines = Strings(records.data, records.offsets)
     sample = lines.slices.sample(SAMPLE)
-    if (different := distinct(sample.take())[0].size) > MOSTLY_COPIES * sample.size:
+    if (different := distinct(sample)[0].size) > MOSTLY_COPIES * sample.size:
         return None
-    if different != distinct(records.keys.sample(SAMPLE).take())[0].size:
+    if different != distinct(records.keys.sample(SAMPLE))[0].size:
         return None
-    (data, starts, _), which = distinct(lines)
+    (data, starts, _), which = distinct(lines.slices)
     key_lengths = np.empty(len(starts), np.int64)
     key_lengths[which] = records.key_lengths
     if (key_lengths.take(which) != records.key_lengths).any():  # a tab is in one record's key and in another's value

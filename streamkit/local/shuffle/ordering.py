@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, numbers
+from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, distinct, numbers
 from streamkit.local.shuffle import stems
 
 SAMPLE = 1024
@@ -17,6 +17,7 @@ TIED = 0.15  # of a sample: with fewer left undecided by their words, nothing el
 REPEATED = 0.95  # with fewer different keys than this part of it, each is ranked once
 # With the bit above these set, a word is a normal positive float64. Floats sort alike, and twice as fast.
 WORD_BITS = 61
+_MASKS = np.array([(1 << 64) - (1 << 64 - 8 * size) for size in range(9)], np.uint64)  # keep that many bytes
 
 
 class Order(NamedTuple):
@@ -34,23 +35,23 @@ class Ranks(NamedTuple):
         return Ranks(self.codes.take(rows), self.bound)
 
 
-def _row_bits(count: int) -> int:
+def bits_for(count: int) -> int:
     return max(count - 1, 1).bit_length()
 
 
 def _sort_words(words: NDArray[Any]) -> tuple[Order, NDArray[np.uint64]]:
     """Sort words whose high bits leave room for a row number. Return their low bits too. Overwrites its input."""
-    bits = np.uint64(_row_bits(len(words)))
+    bits = np.uint64(bits_for(len(words)))
     packed = words.view(np.uint64)
     packed <<= bits
     packed |= np.arange(1 << WORD_BITS, (1 << WORD_BITS) + len(words), dtype=np.uint64)
     packed.view(np.float64).sort()
     rows = (packed & ((np.uint64(1) << bits) - np.uint64(1))).view(np.int64)
     packed >>= bits
-    return Order(rows, _firsts(packed)), packed
+    return Order(rows, firsts_of(packed)), packed
 
 
-def _firsts(values: NDArray[Any]) -> Mask:
+def firsts_of(values: NDArray[Any]) -> Mask:
     firsts = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=firsts[1:])
     return firsts
@@ -90,27 +91,31 @@ def _words(keys: Slices, depth: int | Ints, bits: int) -> tuple[NDArray[np.uint6
     """
     words, width = _load(keys, depth), min(6, (bits - 3) // 8)
     left = np.minimum(keys.lengths - depth, width + 1)
-    masks = np.array([(1 << 64) - (1 << 8 * (8 - min(size, width))) for size in range(width + 2)], np.uint64)
-    words &= masks.take(left)
+    words &= _MASKS[: width + 1].take(left, mode="clip")
     words >>= np.uint64(61 - 8 * width)
     words |= left.view(np.uint64)
     return words, width
 
 
+def tied(firsts: Mask) -> Ints:
+    """Return the places that are not alone in their group."""
+    marks = ~firsts
+    marks[:-1] |= marks[1:]
+    return np.flatnonzero(marks)
+
+
 def _undecided(firsts: Mask, words: NDArray[np.uint64], width: int) -> Ints:
     """Return the places of the sorted words that are tied, and whose keys go on."""
-    tied = ~firsts
-    tied[:-1] |= tied[1:]
-    places = np.flatnonzero(tied)
+    places = tied(firsts)
     return places[words.take(places) & np.uint64(7) > width]
 
 
 def _by_words(keys: Slices, shared: int, stem: tuple[Ranks, Ints] | None = None) -> Order:
     """Sort on the bytes that follow the shared ones, or on each stem's rank and the bytes that follow its length."""
-    bits = WORD_BITS - _row_bits(keys.size)
+    bits = WORD_BITS - bits_for(keys.size)
     if stem:
         (codes, bound), lengths = stem
-        words, width = _words(keys, lengths, bits - _row_bits(bound))
+        words, width = _words(keys, lengths, bits - bits_for(bound))
         words |= (codes << 8 * width + 3).view(np.uint64)
     else:
         words, width = _words(keys, shared, bits)
@@ -139,16 +144,10 @@ def dense(order: Order) -> Ranks:
     return Ranks(codes, int(np.count_nonzero(order.firsts)))
 
 
-def distinct(keys: Strings) -> tuple[Slices, NDArray[np.int32]]:
-    """Return the different keys, and for each row the number of its key."""
-    encoded = call("dictionary_encode", keys.arrow())
-    return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)
-
-
 def _ranked_stems(keys: Slices, shared: int) -> tuple[Ranks, Ints] | None:
     if (lengths := stems.guess_lengths(keys, shared)) is None:
         return None
-    different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths).take())
+    different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths))
     order = _by_words(different, 0)
     # If one stem begins another, a key that goes on after it may belong on either side of that one.
     short = order.rows[:-1][stems.begins_next(different.take(order.rows))]
@@ -161,12 +160,12 @@ def _sorted_or_ranked(keys: Slices) -> Order | Ranks:
     """Take the way that a sample shows to be quickest."""
     shared, sample = _shared(keys), keys.sample(SAMPLE)
     if keys.size > FEW:
-        words, width = _words(sample, shared, WORD_BITS - _row_bits(keys.size))
+        words, width = _words(sample, shared, WORD_BITS - bits_for(keys.size))
         words.sort()
-        if len(_undecided(_firsts(words), words, width)) > TIED * sample.size:
-            if distinct(sample.take())[0].size > REPEATED * sample.size:
+        if len(_undecided(firsts_of(words), words, width)) > TIED * sample.size:
+            if distinct(sample)[0].size > REPEATED * sample.size:
                 return _by_words(keys, shared, _ranked_stems(keys, shared))
-            different, which = distinct(Slices(keys.data, keys.starts + shared, keys.ends).take())
+            different, which = distinct(Slices(keys.data, keys.starts + shared, keys.ends))
             return dense(_by_words(different, 0, _ranked_stems(different, 0))).take(which)
     return _by_words(keys, shared)
 
@@ -184,19 +183,19 @@ def sort_bytes(keys: Slices) -> Order:
 
 def rank_integers(values: Ints) -> Ranks:
     low, high = int(values.min()), int(values.max())
-    if high - low < 1 << WORD_BITS - 1 - 2 * _row_bits(len(values)):
+    if high - low < 1 << WORD_BITS - 1 - 2 * bits_for(len(values)):
         return Ranks(values - low, high - low + 1)
-    if high - low < 1 << WORD_BITS - _row_bits(len(values)):
+    if high - low < 1 << WORD_BITS - bits_for(len(values)):
         return dense(_sort_words(values - low)[0])
     rows = np.argsort(values)
-    return dense(Order(rows, _firsts(values[rows])))
+    return dense(Order(rows, firsts_of(values[rows])))
 
 
 def sort_columns(columns: list[Ranks]) -> Order:
     """Order by the first column, then by the second, and so on."""
     codes, bound = columns[0]
     for column in columns[1:]:
-        if bound * column.bound > 1 << WORD_BITS - _row_bits(len(codes)):
+        if bound * column.bound > 1 << WORD_BITS - bits_for(len(codes)):
             codes, bound = dense(_sort_words(codes)[0])
         codes, bound = codes * column.bound + column.codes, bound * column.bound
     return _sort_words(codes)[0]
