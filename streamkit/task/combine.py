@@ -71,18 +71,26 @@ def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any])
 def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Iterable[Any]]:
     """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
     totals: dict[str, int] = {}
-    find, known, size = totals.get, 0, 0
+    known, size, one = 0, 0, 1
     pairs, stride, ended = iter(pairs), 16, False
     while not ended:
         value: Any = _NOTHING
         for key, value in islice(pairs, stride):
-            if type(key) is str and type(value) is int:
-                totals[key] = find(key, 0) + value
-            else:
-                yield totals.items()
-                totals.clear()
-                yield from _tables(chain([(key, value)], pairs), sum)
-                return
+            if value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
+                try:
+                    total = totals.get(key)
+                except TypeError:  # `_tables` says what is wrong with the key
+                    total = None
+                if total is not None:
+                    totals[key] = total + value
+                    continue
+                if type(key) is str:
+                    totals[key] = value
+                    continue
+            yield totals.items()
+            totals.clear()
+            yield from _tables(chain([(key, value)], pairs), sum)
+            return
         ended = value is _NOTHING
         added = sum(map(len, islice(reversed(totals), len(totals) - known))) + KEY_COST * (len(totals) - known)
         known, size = len(totals), size + added
