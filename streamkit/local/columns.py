@@ -143,11 +143,14 @@ def join(*parts: Slices | bytes) -> Strings:
     return Strings.from_arrow(call("binary_join_element_wise", *arrays))
 
 
-def distinct(column: Slices) -> tuple[Slices, NDArray[np.int32]]:
+def distinct(column: Slices | Strings) -> tuple[Slices, Ints]:
     """Return the different strings, and for each row the number of its string."""
-    # Arrow skips the gaps as nulls, so nothing is copied.
-    encoded = call("dictionary_encode", column.with_gaps().arrow(b"\xaa" * (column.size // 4 + 1)))
-    return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)[1::2]
+    if isinstance(column, Strings):
+        array, rows = column.arrow(), slice(None)
+    else:  # Arrow skips the gaps as nulls, so nothing is copied
+        array, rows = column.with_gaps().arrow(b"\xaa" * (column.size // 4 + 1)), slice(1, None, 2)
+    encoded = call("dictionary_encode", array)
+    return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)[rows].astype(np.int64)
 
 
 def differ(left: Strings, right: Strings) -> Mask:

@@ -19,8 +19,8 @@ from streamkit.errors import StreamkitError
 from streamkit.janitor import Janitor
 from streamkit.task.context import GRACE
 
-PIPE_BYTES = 1 << 20
-TRICKLE = 32 << 10
+PIPE_BYTES, NARROW_PIPE = 1 << 20, 64 << 10
+LONGEST_NAP = 12.0  # milliseconds
 LOG_GRACE = 1.0  # seconds that a finished command's children may hold its stderr
 
 # Hadoop flushes a task's input 128 KiB at a time into a pipe of 64 KiB, and forgives only the last flush.
@@ -59,11 +59,13 @@ class Process:
         self._stderr, child_err = os.pipe()
         self._open = {self._unread_end, self._stdin, self._stdout, self._stderr}
         self._written, self._pending = 0, Block(memoryview(b""))
+        self._room, self._nap = NARROW_PIPE, 0.0
         self.abandoned_input = False
         try:
-            for descriptor in (self._stdin, self._stdout):
-                with suppress(AttributeError, OSError):  # only Linux has it, and it has a quota
-                    fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+            with suppress(AttributeError, OSError):  # only Linux has it, and it has a quota
+                self._room = min(
+                    fcntl.fcntl(end, fcntl.F_SETPIPE_SZ, PIPE_BYTES) for end in (self._stdin, self._stdout)
+                )
             os.set_blocking(self._stdin, False)
             self._child = start(argv, env, folder, (self._unread_end, child_out, child_err))
         except BaseException:
@@ -100,7 +102,7 @@ class Process:
         self, blocks: Iterator[Block], log: Callable[[bytes], None], timeout: float, cancel: threading.Event
     ) -> Generator[bytes, None, None]:
         """Feed the command and yield its stdout until it has ended."""
-        quiet_since, consumed, trickles, ended = time.monotonic(), 0, 0, False
+        quiet_since, consumed, ended = time.monotonic(), 0, False
         while not cancel.is_set():
             if self._refill(blocks) and not ended:  # the time that the input took is not the command's
                 quiet_since = time.monotonic()
@@ -114,11 +116,9 @@ class Process:
                 log(logged)
             if chunk:
                 yield chunk
-            moved = written + len(chunk) + len(logged)
-            if 0 < moved < TRICKLE and (trickles := trickles + 1) > 8:
-                time.sleep(0.002)  # let the pipes fill, instead of waking for each of the command's small writes
-            elif moved >= 8 * TRICKLE:
-                trickles = max(0, min(trickles, 8) - 1)
+            moved = max(written, len(chunk), len(logged) * self._room // NARROW_PIPE)
+            if moved and (self._pending.data or self._stdin not in self._open):  # else it may be waiting for us
+                self._let_pipes_fill(moved)
             if chunk or (not ended and (moved or consumed != (consumed := self._consumed()))):
                 quiet_since = time.monotonic()
             elif not ended:
@@ -136,6 +136,17 @@ class Process:
                     fix="wait for the child, or start it with its stdout redirected",
                 )
         raise Cancelled
+
+    def _let_pipes_fill(self, moved: int) -> None:
+        """Wake seldom for a command that moves little at a time, but before a pipe holds it up."""
+        if moved > self._room // 2:
+            self._nap /= 4
+        elif moved < self._room // 8:
+            self._nap = min(1.5 * self._nap + 0.02, LONGEST_NAP)
+        if self._nap >= 1 and self._stdout in self._open:
+            poller = select.poll()
+            poller.register(self._stdout, 0)  # only its end cuts the nap short
+            poller.poll(int(self._nap))
 
     def _refill(self, blocks: Iterator[Block]) -> bool:
         needed = not self._pending.data and self._stdin in self._open

@@ -20,7 +20,7 @@ def counted(records: Records) -> tuple[Records, Ints] | None:
         return None
     if different != distinct(records.keys.sample(SAMPLE))[0].size:
         return None
-    (data, starts, _), which = distinct(lines.slices)
+    (data, starts, _), which = distinct(lines)
     key_lengths = np.empty(len(starts), np.int64)
     key_lengths[which] = records.key_lengths
     if (key_lengths.take(which) != records.key_lengths).any():  # a tab is in one record's key and in another's value
