@@ -8,7 +8,6 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from unittest import mock
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,7 +61,7 @@ def test_keys_with_few_stems_sort_rightly_whatever_the_sample_missed(shape, stra
     keys = [URLS[shape](rng) for _ in range(2 * stems.MIN_KEYS)]
     keys[1:1] = [*strays, *strays, *keys[-300:]]
     column = Strings.of(keys).slices
-    assert stems.guess_lengths(column, 8) is not None
+    assert list(stems.guess_ends(column, 8))
     rows, firsts = ordering.sort_bytes(column)
     assert rows.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
     assert firsts.tolist() == [True] + [a != b for a, b in pairwise(sorted(keys))]
@@ -73,9 +72,9 @@ def test_any_guess_at_the_stems_gives_the_right_order(keys, cut, from_the_end):
     keys = [b"%b-%d" % (key, number) for key in keys for number in range(300 // len(keys))] + keys
 
     def guess(column, shared):
-        return np.clip(column.lengths - cut if from_the_end else cut, shared, column.lengths)
+        yield -cut - 1 if from_the_end else max(cut, shared)
 
-    with mock.patch.object(stems, "guess_lengths", guess), mock.patch.object(ordering, "TIED", -1):
+    with mock.patch.object(stems, "guess_ends", guess), mock.patch.object(ordering, "TIED", -1):
         rows = ordering.sort_bytes(Strings.of(keys).slices).rows
     assert rows.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
 

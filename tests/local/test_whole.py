@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from streamkit.local import Options, memory
 from streamkit.local.columns import Strings
 from streamkit.local.records import TEXT, Records
-from streamkit.local.shuffle import exchange, ordering, partitioners, runs, whole
+from streamkit.local.shuffle import coding, exchange, ordering, partitioners, runs, stems, whole
 from streamkit.local.shuffle.digits import Scale, Spread, planes_of
 
 pieces = st.sampled_from([b"", b"0", b"9", b"\0", b"\xff", b"\x01", b"a-long-shared-prefix/"])
@@ -39,7 +39,9 @@ def small_sizes(monkeypatch):
         (runs, "MAX_RUN_ROWS", 500),
         (whole, "STRIDE", 100_000),
         (whole, "BATCH", 20_000),
-        (whole, "SAMPLE", 64),
+        (coding, "SAMPLE", 2000),
+        (stems, "MIN_KEYS", 1),
+        (stems, "SAMPLE", 16),
     ):
         monkeypatch.setattr(module, name, size)
 
@@ -83,7 +85,7 @@ SHAPES = {
 @pytest.mark.parametrize("partitions", [1, 3])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_order_is_that_of_a_merge(tmp_path, shape, partitions, monkeypatch):
-    monkeypatch.setattr(whole, "promising", lambda *_: True)
+    monkeypatch.setattr(coding, "stem_end", lambda _: 0)
     rng = random.Random(1)
     keys = [SHAPES[shape](rng, n) for n in range(8000)]
     merged, as_whole = shuffled(tmp_path, keys, partitions, budget=0)
@@ -97,7 +99,10 @@ def test_the_order_is_that_of_a_merge(tmp_path, shape, partitions, monkeypatch):
     [
         pytest.param(lambda rng, n: rng.randbytes(16).hex().encode(), True, id="hashes"),
         pytest.param(lambda rng, n: b"user%03d" % rng.randrange(300), True, id="repeated ids"),
-        pytest.param(lambda rng, n: b"%d" % rng.randrange(3) * 70 + b"%d" % n, False, id="long stems"),
+        pytest.param(
+            lambda rng, n: b"%d" % rng.randrange(3) * 70 + b"%06d" % rng.randrange(10**6), True, id="long stems"
+        ),
+        pytest.param(lambda rng, n: random.Random(n % 50).randbytes(30), False, id="repeated hashes"),
         pytest.param(lambda rng, n: b"k" * (1 << 16) if n == 4001 else b"%d" % n, False, id="a huge key"),
     ],
 )
@@ -107,8 +112,20 @@ def test_only_keys_that_suit_it_are_sorted_whole(tmp_path, key, as_whole):
     assert shuffled(tmp_path, keys) == (shuffled(tmp_path, keys, budget=0)[0], as_whole)
 
 
+@pytest.mark.parametrize("end", [-200, -6, -5, -4, 1, 76, 79, 200])
+@pytest.mark.parametrize("stray", [b"a/" * 36 + b"b/00000", b"", b"a/" * 36 + b"0" * 9, b"\xff" * 99])
+def test_any_cut_into_stems_gives_the_order_of_a_merge(tmp_path, monkeypatch, end, stray):
+    monkeypatch.setattr(coding, "stem_end", lambda _: end)
+    rng = random.Random(1)
+    keys = [b"a/" * 36 + rng.choice([b"b/", b"bc/", b"d/"]) + b"%05d" % rng.randrange(900) for _ in range(3000)]
+    keys[1501] = stray
+    found, as_whole = shuffled(tmp_path, keys, 2)
+    assert found == shuffled(tmp_path, keys, 2, budget=0)[0]
+    assert as_whole or end != -5 or not stray.endswith(b"/00000")
+
+
 def test_a_tie_too_large_to_settle_goes_back_to_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr(whole, "promising", lambda *_: True)
+    monkeypatch.setattr(coding, "stem_end", lambda _: 0)
     keys = [b"k" * 70 + b"%d" % n for n in range(8000)]
     assert shuffled(tmp_path, keys) == shuffled(tmp_path, keys, budget=0)
 

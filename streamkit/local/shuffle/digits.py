@@ -10,7 +10,8 @@ import numpy as np
 
 from streamkit.local.columns import Bytes, Ints, Mask, Slices
 
-MAX_WIDTH = 64
+MAX_WIDTH = 64  # bytes of a key that count
+MAX_BITS = 54  # of a code, so that one more digit cannot overflow
 
 
 def planes_of(keys: Slices, longest: int) -> Bytes:
@@ -54,7 +55,6 @@ class Scale(NamedTuple):
 
     @staticmethod
     def of(spread: Spread, bits: int) -> "Scale":
-        """`bits` is what a code may take, up to 54."""
         digits, count, exact = [], 1, spread.complete
         for position, (lowest, highest, has_nul) in enumerate(zip(*(column.tolist() for column in spread[:3]))):
             if highest > (zero := lowest + 1 - has_nul):

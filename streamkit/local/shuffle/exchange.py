@@ -12,7 +12,7 @@ from streamkit.local import memory
 from streamkit.local.columns import changes
 from streamkit.local.options import Options
 from streamkit.local.records import Records
-from streamkit.local.shuffle import merge, ordering, unsorted, whole
+from streamkit.local.shuffle import coding, merge, unsorted, whole
 from streamkit.local.shuffle.arena import Arena, Name
 from streamkit.local.shuffle.comparators import Comparator
 from streamkit.local.shuffle.merge import Chain, Sorted
@@ -93,10 +93,10 @@ class Shuffle:
             self._drain()
 
     def _held(self, name: Name, group: list[Records]) -> bool:
-        if not ((self._arena or _bytes(group) >= MIN_HELD) and whole.promising(group[0], ordering.SAMPLE)):
-            return False
-        with self._lock, suppress(OSError):  # a limit on address space may refuse it
-            self._arena = self._arena or Arena(self._budget * 2 // 3, group[0].kinds)
+        with self._lock, suppress(coding.Unsuited, OSError):  # a limit on address space may refuse an arena
+            if not self._arena and _bytes(group) >= MIN_HELD:
+                coding.stem_end(Records.concatenated(group))
+                self._arena = Arena(self._budget * 2 // 3, group[0].kinds)
         return bool(self._arena and self._arena.add(name, group))
 
     def _drain(self) -> None:
@@ -107,12 +107,11 @@ class Shuffle:
         """Call this once every map task has put its records in."""
         for number in list(self._pools):
             self._add_pool(number)
-        if (arena := self._arena) and self._holding and whole.promising(arena.records):
+        if (arena := self._arena) and self._holding:
             runs = [run for _, rows in sorted(arena.held.items()) for run in pieces(rows)]
-            self._whole = whole.Whole(arena.records, runs[::-1], self._sorter.part, self._partitions, self.workers)
-            if not self._whole.crowded:
+            with suppress(coding.Unsuited):
+                self._whole = whole.Whole(arena.records, runs[::-1], self._sorter.part, self._partitions, self.workers)
                 return
-            self._whole = None
         if arena:
             with ThreadPoolExecutor(self.workers) as pool:
                 list(pool.map(lambda _: self._drain(), range(self.workers)))

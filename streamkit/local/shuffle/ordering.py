@@ -144,16 +144,19 @@ def dense(order: Order) -> Ranks:
     return Ranks(codes, int(np.count_nonzero(order.firsts)))
 
 
-def _ranked_stems(keys: Slices, shared: int) -> tuple[Ranks, Ints] | None:
-    if (lengths := stems.guess_lengths(keys, shared)) is None:
-        return None
-    different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths))
-    order = _by_words(different, 0)
+def rank_stems(found: stems.Found) -> Ranks | None:
+    """Rank each key's stem, unless stems do not decide the keys' order."""
+    order = _by_words(found.different, 0)
     # If one stem begins another, a key that goes on after it may belong on either side of that one.
-    short = order.rows[:-1][stems.begins_next(different.take(order.rows))]
-    if len(short) and np.isin(which[lengths < keys.lengths], short).any():
+    short = order.rows[:-1][stems.begins_next(found.different.take(order.rows))]
+    return None if found.go_on[short].any() else dense(order).take(found.which)
+
+
+def _ranked_stems(keys: Slices, shared: int) -> tuple[Ranks, Ints] | None:
+    if (end := next(stems.guess_ends(keys, shared), None)) is None:
         return None
-    return dense(order).take(which), lengths
+    ranks = rank_stems(stems.Found.of(keys, lengths := stems.lengths(keys, end, shared), shared))
+    return ranks and (ranks, lengths)
 
 
 def _sorted_or_ranked(keys: Slices) -> Order | Ranks:

@@ -4,10 +4,12 @@ URLs, paths and times have few stems and many endings. A stem's rank and the nex
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from streamkit.local.columns import Ints, Mask, Slices, Strings, differ
+from streamkit.local.columns import Ints, Mask, Slices, Strings, differ, distinct, running_total
 
 SAMPLE = 256
 MIN_KEYS = 16 * SAMPLE
@@ -15,10 +17,15 @@ TELLING = 4  # bytes that fit in a word beside a stem's rank and a row number
 FEW_STEMS, NEARLY_ALL = 0.9, 0.98  # of the sample's different keys
 
 
-def guess_lengths(keys: Slices, shared: int) -> Ints | None:
-    """Return how long each key's stem is, if a sample shows that stems would help. All keys share `shared` bytes."""
+def lengths(keys: Slices, end: int, shared: int = 0) -> Ints:
+    """Return the length of each key's stem, which is `key[:end]`, but no less than the bytes that all keys share."""
+    return np.minimum(keys.lengths, end) if end >= 0 else np.maximum(keys.lengths + end, shared)
+
+
+def guess_ends(keys: Slices, shared: int = 0) -> Iterator[int]:
+    """Yield where stems may end, if a sample shows that they would help."""
     if keys.size < MIN_KEYS:
-        return None
+        return
     sample = set(keys.sample(SAMPLE).take().slices.tolist())
     longest = max(map(len, sample))
 
@@ -29,15 +36,38 @@ def guess_lengths(keys: Slices, shared: int) -> Ints | None:
         return ends[max(0, bisect_left(ends, FEW_STEMS, key=variety) - 1)]
 
     if variety(shared + TELLING) > FEW_STEMS:
-        return None
+        return
     end = last_with_few_stems(range(shared, longest))
     if variety(end + TELLING) > NEARLY_ALL:
-        return np.minimum(keys.lengths, end)
+        yield end
     # Stems of several lengths may come before endings of one length.
     end = last_with_few_stems(range(shared - longest, 0))
     if variety(min(end + TELLING, 0) or longest) > NEARLY_ALL:
-        return np.maximum(keys.lengths + end, shared)
-    return None
+        yield end
+
+
+class Found(NamedTuple):
+    """The stems of some keys."""
+
+    different: Slices
+    which: Ints  # for each key
+    go_on: Mask  # for each stem, whether a key is longer
+
+    @staticmethod
+    def of(keys: Slices, lengths: Ints, shared: int = 0) -> "Found":
+        different, which = distinct(Slices(keys.data, keys.starts + shared, keys.starts + lengths))
+        go_on = np.zeros(different.size, np.bool_)
+        go_on[which[lengths < keys.lengths]] = True
+        return Found(different, which, go_on)
+
+    @staticmethod
+    def over(parts: Sequence["Found"]) -> "Found":
+        """Join the parts' stems. Here `which` is for each stem of each part."""
+        sizes = running_total(np.concatenate([part.different.lengths for part in parts]))
+        different, which = distinct(Strings(np.concatenate([part.different.data for part in parts]), sizes))
+        go_on = np.zeros(different.size, np.bool_)
+        go_on[which[np.concatenate([part.go_on for part in parts])]] = True
+        return Found(different, which, go_on)
 
 
 def begins_next(stems: Strings) -> Mask:
