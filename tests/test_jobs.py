@@ -1,5 +1,6 @@
 """Every job in jobs/ that declares tests: checked, shaken, and run under Apache's jar."""
 
+import re
 import shutil
 
 import pytest
@@ -56,3 +57,11 @@ def test_the_csv_job_reads_a_file_that_is_large_enough_to_be_split(tmp_path):
     write(tmp_path, {"in.csv": "note,team,minutes\n" + '"a\nb,Other,9\nc",Lamps,2\n' * 60_000})
     streamkit("run-local", JOBS / "csv_tickets", "--input", tmp_path / "in.csv", "--output", tmp_path / "out")
     assert lines(tmp_path / "out") == [b"Lamps\t60000\t120000\t2"]
+
+
+def test_the_csv_job_counts_a_row_of_totals_and_keeps_a_team_of_that_name(tmp_path):
+    first, second = "team,note,minutes\nTotal,Refuelled,5\nTotal,,5\n", "ticket,team,minutes\n1,Lamps,2\nTotal,,2\n"
+    write(tmp_path, {"in/a.csv": first, "in/b.csv": second})
+    done = streamkit("run-local", JOBS / "csv_tickets", "--input", tmp_path / "in", "--output", tmp_path / "out")
+    assert sorted(lines(tmp_path / "out")) == [b"Lamps\t1\t2\t2", b"Total\t1\t5\t5"]
+    assert re.search(r"total rows left out\W+2\b", done.stderr)

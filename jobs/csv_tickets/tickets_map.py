@@ -6,9 +6,16 @@ from unicodedata import normalize
 from streamkit import task
 
 
+def is_total(first, *others):
+    """A spreadsheet's last row has that word, and otherwise only sums."""
+    return first.strip().lower() == "total" and not any(map(str.isalpha, "".join(others)))
+
+
 def minutes(row):
-    team = normalize("NFKC", row["team"]).strip(" .").capitalize()  # people type it
-    if team != "Total":  # a spreadsheet's last row
+    if is_total(*row.values()):
+        task.count("total rows left out")
+    else:
+        team = normalize("NFKC", row["team"]).strip(" .").capitalize()  # people type it
         yield team, int(row["minutes"].removesuffix(".0"))
 
 
