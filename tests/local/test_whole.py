@@ -6,7 +6,7 @@ from itertools import pairwise
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from streamkit.local import Options, memory
@@ -135,3 +135,12 @@ def test_a_limit_on_address_space_only_means_runs(tmp_path, monkeypatch):
     expected, as_whole = shuffled(tmp_path, keys)
     monkeypatch.setattr(memory, "reserve", mock.Mock(side_effect=OSError(12, "Cannot allocate memory")))
     assert as_whole and shuffled(tmp_path, keys) == (expected, False)
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(some_keys, st.integers(-4, 4), st.integers(0, 3), st.sampled_from([1, 2, 7]))
+def test_any_keys_come_in_the_order_of_a_merge(tmp_path, starts, end, digits, partitions):
+    rng = random.Random(1)
+    keys = [rng.choice(starts) + bytes(rng.choices(b"\x00019", k=digits)) for _ in range(700)]
+    with mock.patch.object(coding, "stem_end", lambda _: end):
+        assert shuffled(tmp_path, keys, partitions)[0] == shuffled(tmp_path, keys, partitions, budget=0)[0]
