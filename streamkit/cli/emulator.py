@@ -17,6 +17,7 @@ def load() -> None:
     with warnings.catch_warnings():
         # Each release of NumPy knows only some of those names.
         warnings.filterwarnings("ignore", "(?s).*NPY_DISABLE_CPU_FEATURES")
+        # Imported from deeper down, it crosses the end of CPython's frame stack, and maps a page for each call.
         import numpy  # noqa: F401
 
     import streamkit.local  # noqa: F401

@@ -64,7 +64,7 @@ def concatenate(pieces: Sequence[bytes | memoryview]) -> memoryview:
 
 
 class Strings(NamedTuple):
-    """Strings that lie end to end and fill `data`."""
+    """Strings that lie end to end in `data`."""
 
     data: Bytes
     offsets: Ints
@@ -126,8 +126,9 @@ class Slices(NamedTuple):
 
     def with_gaps(self) -> Strings:
         """The gaps between ranges count as strings too, which puts the ranges at the odd places."""
-        edges = np.empty(2 * self.size + 2, np.int64)
-        edges[0], edges[1:-1:2], edges[2:-1:2], edges[-1] = 0, self.starts, self.ends, len(self.data)
+        edges = np.zeros(2 * self.size + 1, np.int64)
+        edges[1::2], edges[2::2] = self.starts, self.ends
+        edges[0] = edges[min(1, self.size)]  # Arrow sizes its result by the span of the edges
         return Strings(self.data, edges)
 
     def tolist(self) -> list[bytes]:

@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import resource
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -24,6 +25,11 @@ def expect_more(array: NDArray[Any]) -> None:
     """
     if array.nbytes >= LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
         _libc().madvise(ctypes.c_void_p(array.ctypes.data & -HEAP), ctypes.c_size_t(HEAP), mmap.MADV_HUGEPAGE)
+
+
+def may_reserve() -> bool:
+    """Under `ulimit -v`, memory that is merely reserved is missed elsewhere."""
+    return resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY
 
 
 def reserve(size: int) -> mmap.mmap:

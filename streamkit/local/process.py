@@ -63,9 +63,9 @@ class Process:
         self.abandoned_input = False
         try:
             with suppress(AttributeError, OSError):  # only Linux has it, and it has a quota
-                self._room = min(
-                    fcntl.fcntl(end, fcntl.F_SETPIPE_SZ, PIPE_BYTES) for end in (self._stdin, self._stdout)
-                )
+                for descriptor in (self._stdin, self._stdout):
+                    fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+                self._room = PIPE_BYTES
             os.set_blocking(self._stdin, False)
             self._child = start(argv, env, folder, (self._unread_end, child_out, child_err))
         except BaseException:

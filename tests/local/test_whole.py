@@ -1,6 +1,7 @@
 """Sorting an arena whole gives just what merging runs gives, down to the order of equal keys."""
 
 import random
+import resource
 from contextlib import closing
 from itertools import pairwise
 from unittest import mock
@@ -130,7 +131,7 @@ def test_a_tie_too_large_to_settle_goes_back_to_runs(tmp_path, monkeypatch):
     assert shuffled(tmp_path, keys) == shuffled(tmp_path, keys, budget=0)
 
 
-def test_a_limit_on_address_space_only_means_runs(tmp_path, monkeypatch):
+def test_a_budget_that_the_kernel_refuses_only_means_runs(tmp_path, monkeypatch):
     keys = [b"%d" % n for n in range(8000)]
     expected, as_whole = shuffled(tmp_path, keys)
     monkeypatch.setattr(memory, "reserve", mock.Mock(side_effect=OSError(12, "Cannot allocate memory")))
@@ -144,3 +145,13 @@ def test_any_keys_come_in_the_order_of_a_merge(tmp_path, starts, end, digits, pa
     keys = [rng.choice(starts) + bytes(rng.choices(b"\x00019", k=digits)) for _ in range(700)]
     with mock.patch.object(coding, "stem_end", lambda _: end):
         assert shuffled(tmp_path, keys, partitions)[0] == shuffled(tmp_path, keys, partitions, budget=0)[0]
+
+
+def test_nothing_is_reserved_under_a_limit_on_address_space(tmp_path):
+    keys, before = [b"%d" % n for n in range(8000)], resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 46, before[1]))
+    try:
+        limited = shuffled(tmp_path, keys)
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+    assert limited == (shuffled(tmp_path, keys)[0], False)

@@ -60,7 +60,7 @@ def stem_end(records: Records) -> int:
 def code(
     records: Records, runs: Sequence[range], bits: int, pool: Executor, keep: Callable[[int, Slices, Ints], None]
 ) -> bool:
-    """Pass `keep` each run's number, keys and codes, of which the last it gets hold. Return whether they are exact."""
+    """Pass `keep` each run's number, keys and codes, anew if they prove wrong. Return whether they are exact."""
     end, longest = stem_end(records), int(records.key_lengths.max())
     if end:
         found = list(pool.map(lambda run: _stems(_keys(records, run), end), runs))

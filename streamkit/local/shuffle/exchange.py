@@ -42,7 +42,7 @@ class Shuffle:
         self._budget = max(0, self._memory - self.workers * WORKING_SET)
         self.store = Store(self._budget, spill)
         self._sorter = Sorter(sort, hasher, partitions, options.seed, self.store)
-        self._holding = self._sorter.by_bytes and not options.seed
+        self._holding = self._sorter.by_bytes and not options.seed and memory.may_reserve()
         self._arena: Arena | None = None
         self._whole: whole.Whole | None = None
         self._runs: dict[Name, list[Run]] = {}
@@ -93,7 +93,7 @@ class Shuffle:
             self._drain()
 
     def _held(self, name: Name, group: list[Records]) -> bool:
-        with self._lock, suppress(coding.Unsuited, OSError):  # a limit on address space may refuse an arena
+        with self._lock, suppress(coding.Unsuited, OSError):  # the kernel refuses more than the machine has
             if not self._arena and _bytes(group) >= MIN_HELD:
                 coding.stem_end(Records.concatenated(group))
                 self._arena = Arena(self._budget * 2 // 3, group[0].kinds)

@@ -26,7 +26,8 @@ def guess_ends(keys: Slices, shared: int = 0) -> Iterator[int]:
     """Yield where stems may end, if a sample shows that they would help."""
     if keys.size < MIN_KEYS:
         return
-    sample = set(keys.sample(SAMPLE).take().slices.tolist())
+    data, starts, ends = keys.sample(SAMPLE)
+    sample = {data[start:end].tobytes() for start, end in zip(starts.tolist(), ends.tolist())}
     longest = max(map(len, sample))
 
     def variety(end: int) -> float:
