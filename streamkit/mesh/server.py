@@ -1,5 +1,6 @@
 """Loads an app and serves it with uvicorn."""
 
+import asyncio
 import gc
 import logging
 import math
@@ -96,6 +97,10 @@ def _worker(target: str, sources: tuple[str, ...], settings: Mapping[str, Any]) 
 
 def _settle() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    # A second Ctrl-C cancels whatever is running, which uvicorn would log as the app's fault.
+    logging.getLogger("uvicorn.error").addFilter(
+        lambda record: not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+    )
     # Rows are many containers with no cycles, so frequent collections only cost time.
     gc.freeze()
     gc.set_threshold(100_000)

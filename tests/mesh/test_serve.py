@@ -5,8 +5,10 @@ import re
 import signal
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from support import JOBS, run, streamkit, write
@@ -114,6 +116,22 @@ def test_a_hangup_stops_a_node_even_if_a_function_hangs(network):
     node.process.send_signal(signal.SIGHUP)
     assert node.process.wait(60) == -signal.SIGTERM
     assert "Traceback" not in node.log
+
+
+def test_a_second_signal_stops_a_node_at_once_and_without_a_traceback(network):
+    node = network.start("a")
+    address = urlsplit(node.url)
+    with socket.create_connection((address.hostname, address.port)) as caller:
+        caller.sendall(b"GET /sleep?on=a&seconds=600 HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        assert node.ask("/sleep?on=a&seconds=600&timeout=0.1").status == 504
+
+        def stopped_by_one_more():
+            node.process.send_signal(signal.SIGINT)
+            time.sleep(0.5)
+            return node.process.poll() is not None
+
+        network.until(stopped_by_one_more)
+    assert node.process.returncode == -signal.SIGINT and "Traceback" not in node.log
 
 
 def alive(pid):
