@@ -56,6 +56,12 @@ def view(data: bytes | bytearray | memoryview) -> Bytes:
     return np.frombuffer(data, np.uint8)
 
 
+def windows(data: Bytes, starts: Ints, width: int) -> Bytes:
+    """Return a row of `width` bytes from each start."""
+    every = np.ndarray((len(data) - width + 1,), f"V{width}", data, strides=(1,))
+    return every[starts].view(np.uint8).reshape(-1, width)
+
+
 def concatenate(pieces: Sequence[bytes | memoryview]) -> memoryview:
     """Like `b"".join`, which would keep the other threads waiting for the GIL."""
     if sum(map(len, pieces)) < len(pieces) << 14:  # too small to repay taking the GIL again for each

@@ -74,6 +74,10 @@ class Records(NamedTuple):
         return data
 
 
+def total_bytes(batches: Sequence[Records]) -> int:
+    return sum(len(batch.data) for batch in batches)
+
+
 def parse(block: bytes | memoryview, separator: bytes = b"\t", key_fields: int = 1) -> Records:
     """Cut whole lines at their Nth separator. A line with fewer is all key."""
     data = view(block)

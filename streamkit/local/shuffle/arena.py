@@ -10,13 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamkit.local import memory
-from streamkit.local.records import Kinds, Records
+from streamkit.local.records import Kinds, Records, total_bytes
 
 MIN_WIDTH = 32  # narrower records cost less to move than to look up
 ROW_BYTES = 32  # what sorting them all takes for each record, besides its bytes
 MAX_KEY = np.iinfo(np.uint16).max
 
 Name = tuple[int, int]  # a map task's number, and that of a part of its output
+
+
+def widened(records: Records) -> Records:
+    """Give records from an arena the usual type of key lengths."""
+    return records._replace(key_lengths=records.key_lengths.astype(np.int64))
 
 
 class Arena:
@@ -36,7 +41,7 @@ class Arena:
             return False
         with self._lock:
             byte, row = self._bytes, self._rows
-            size, count = byte + sum(len(batch.data) for batch in batches), row + sum(batch.size for batch in batches)
+            size, count = byte + total_bytes(batches), row + sum(batch.size for batch in batches)
             if not MIN_WIDTH * count <= size <= self._budget - ROW_BYTES * count:
                 return False
             self._bytes, self._rows = size, count
@@ -60,8 +65,7 @@ class Arena:
         with suppress(KeyError):
             while True:
                 name, rows = self.held.popitem()
-                records = self.records.cut(rows.start, rows.stop)
-                yield name, records._replace(key_lengths=records.key_lengths.astype(np.int64))
+                yield name, widened(self.records.cut(rows.start, rows.stop))
                 self._forget(rows.start, rows.stop)
 
     def _forget(self, low: int, high: int) -> None:

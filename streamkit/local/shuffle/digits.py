@@ -8,15 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamkit.local.columns import Bytes, Ints, Mask, Slices
+from streamkit.local.columns import Bytes, Ints, Mask, Slices, windows
 
 MAX_WIDTH = 64  # bytes of a key that count
 MAX_BITS = 54  # of a code, so that one more digit cannot overflow
-
-
-def _windows(data: Bytes, starts: Ints, width: int) -> Bytes:
-    windows = np.ndarray((len(data) - width + 1,), f"V{width}", data, strides=(1,))
-    return windows[starts].view(np.uint8).reshape(-1, width)
 
 
 def planes_of(keys: Slices, longest: int) -> Bytes:
@@ -24,10 +19,10 @@ def planes_of(keys: Slices, longest: int) -> Bytes:
     data, starts, width = keys.data, keys.starts, min(max(longest, 1), MAX_WIDTH)
     planes = np.empty((width, keys.size), np.uint8)
     if late := int(np.searchsorted(starts, len(data) - width, "right")):  # from there on, a window overruns the data
-        planes[:, :late] = _windows(data, starts[:late], width).T
+        planes[:, :late] = windows(data, starts[:late], width).T
     if late < keys.size:
         padded = np.concatenate([data[starts[late] :], np.zeros(width, np.uint8)])
-        planes[:, late:] = _windows(padded, starts[late:] - starts[late], width).T
+        planes[:, late:] = windows(padded, starts[late:] - starts[late], width).T
     lengths = np.minimum(keys.lengths, width).astype(np.uint8)
     if (shortest := lengths.min()) < width:
         planes[shortest:] *= np.arange(shortest, width, dtype=np.uint8)[:, None] < lengths

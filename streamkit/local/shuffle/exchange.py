@@ -11,7 +11,7 @@ import numpy as np
 from streamkit.local import memory
 from streamkit.local.columns import changes
 from streamkit.local.options import Options
-from streamkit.local.records import Records
+from streamkit.local.records import Records, total_bytes
 from streamkit.local.shuffle import coding, merge, unsorted, whole
 from streamkit.local.shuffle.arena import Arena, Name
 from streamkit.local.shuffle.comparators import Comparator
@@ -45,7 +45,7 @@ class Shuffle:
         self._holding = self._sorter.by_bytes and not options.seed and memory.may_reserve()
         self._arena: Arena | None = None
         self._whole: whole.Whole | None = None
-        self._runs: dict[Name, list[Run]] = {}
+        self._runs: dict[int, dict[int, list[Run]]] = {}  # by task, and by part of its output
         self._combined: dict[int, dict[int, Chain]] = {}
         self._disordered = False
         self._pools: dict[int, dict[int, list[Records]]] = {}
@@ -56,7 +56,7 @@ class Shuffle:
             return self._put_combined(task, batches, combine)
         small = []
         for number, group in enumerate(gathered(batches)):
-            if not number and _bytes(group) < SMALL:
+            if not number and total_bytes(group) < SMALL:
                 small = group
             else:
                 self._add((task, number), group)
@@ -89,19 +89,26 @@ class Shuffle:
             group.clear()
         else:
             self._holding = False
-            self._runs[name] = self._sorter.runs(_joined(group))
+            self._make_runs(name, _joined(group))
             self._drain()
 
     def _held(self, name: Name, group: list[Records]) -> bool:
         with self._lock, suppress(coding.Unsuited, OSError):  # the kernel refuses more than the machine has
-            if not self._arena and _bytes(group) >= MIN_HELD:
-                coding.stem_end(Records.concatenated(group))
-                self._arena = Arena(self._budget * 2 // 3, group[0].kinds)
+            if not self._arena and total_bytes(group) >= MIN_HELD:
+                arena = Arena(self._budget * 2 // 3, group[0].kinds)
+                if arena.add(name, group):
+                    coding.stem_end(arena.records)
+                    self._arena = arena
+                    return True
         return bool(self._arena and self._arena.add(name, group))
 
     def _drain(self) -> None:
         for name, records in self._arena.drained() if self._arena else ():
-            self._runs[name] = self._sorter.runs(records)
+            self._make_runs(name, records)
+
+    def _make_runs(self, name: Name, records: Records) -> None:
+        task, part = name
+        self._runs.setdefault(task, {})[part] = self._sorter.runs(records)
 
     def close_input(self) -> None:
         """Call this once every map task has put its records in."""
@@ -128,14 +135,13 @@ class Shuffle:
         return [chain] if chain else []
 
     def _chains(self, partition: int) -> list[Chain]:
-        tasks = sorted({*self._combined, *(task for task, _ in self._runs)}, reverse=True)
+        tasks = sorted({*self._runs, *self._combined}, reverse=True)
         if self._options.seed:
             tasks = np.random.default_rng(self._options.seed).permutation(tasks).tolist()
         if self._combined:
             return [self._combined[task][partition] for task in tasks if partition in self._combined[task]]
-        places = {task: place for place, task in enumerate(tasks)}
-        ordered = sorted(self._runs, key=lambda name: (places[name[0]], -name[1]))
-        return [chain for name in ordered for chain in _chains(self._runs[name], partition)]
+        parts = (runs for task in tasks for _, runs in sorted(self._runs[task].items(), reverse=True))
+        return [chain for runs in parts for chain in _chains(runs, partition)]
 
     def size(self, partition: int) -> int:
         """The number of records in a partition."""
@@ -176,10 +182,6 @@ def _continued(batches: Iterable[Sorted]) -> Iterator[Sorted]:
 
 def _chains(runs: list[Run], partition: int) -> list[Chain]:
     return [[segment] for run in reversed(runs) if (segment := run.segment(partition))]
-
-
-def _bytes(group: list[Records]) -> int:
-    return sum(len(batch.data) for batch in group)
 
 
 def _joined(group: list[Records]) -> Records:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, distinct, numbers
+from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, distinct, numbers, windows
 from streamkit.local.shuffle import stems
 
 SAMPLE = 1024
@@ -76,8 +76,7 @@ def _shared(keys: Slices) -> int:
     shortest = int(keys.lengths.min())
     for starts in (keys.starts[:: keys.size // 16 + 1], keys.starts):
         if shortest:
-            windows = np.ndarray((len(keys.data) - shortest + 1,), f"V{shortest}", keys.data, strides=(1,))
-            heads = windows[starts].view(np.uint8)
+            heads = windows(keys.data, starts, shortest).ravel()
             differs = heads[shortest:] != heads[:-shortest]  # from the key before
             if differs.any():
                 shortest = int((np.flatnonzero(differs) % shortest).min())

@@ -15,6 +15,7 @@ from streamkit.local import memory
 from streamkit.local.columns import Ints, Slices, load_arrow
 from streamkit.local.records import Records
 from streamkit.local.shuffle import coding, ordering
+from streamkit.local.shuffle.arena import widened
 from streamkit.local.shuffle.digits import MAX_BITS
 from streamkit.local.shuffle.merge import Sorted
 from streamkit.local.shuffle.ordering import WORD_BITS, Order, bits_for, firsts_of
@@ -85,6 +86,5 @@ class Whole:
             sizes = records.offsets[1:].take(rows) - records.offsets.take(rows)  # Arrow then finds them in the cache
             if sizes.sum() > 2 * BATCH:
                 rows = rows[: np.searchsorted(np.cumsum(sizes), BATCH) + 1]
-            batch = records.take(rows)
-            yield batch._replace(key_lengths=batch.key_lengths.astype(np.int64)), order.firsts[done:][: len(rows)]
+            yield widened(records.take(rows)), order.firsts[done:][: len(rows)]
             done += len(rows)
