@@ -72,7 +72,7 @@ def test_any_guess_at_the_stems_gives_the_right_order(keys, cut, from_the_end):
     keys = [b"%b-%d" % (key, number) for key in keys for number in range(300 // len(keys))] + keys
 
     def guess(column, shared):
-        yield -cut - 1 if from_the_end else max(cut, shared)
+        yield (-cut or int(column.lengths.max())) if from_the_end else max(cut, shared)
 
     with mock.patch.object(stems, "guess_ends", guess), mock.patch.object(ordering, "TIED", -1):
         rows = ordering.sort_bytes(Strings.of(keys).slices).rows
