@@ -6,6 +6,7 @@ from itertools import chain, islice
 from sys import getsizeof
 
 from . import keys, values
+from .tally import KEY_COST, Tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 BUDGET = 96 << 20  # estimated bytes held before the values are folded
-KEY_COST = 160  # a dict entry and a list
 VALUE_COST = 24  # a list slot, and the share of ints that are objects of their own
 STRIDE = 1 << 14  # pairs between looks at the budget
 
@@ -70,11 +70,12 @@ def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any])
 
 def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Iterable[Any]]:
     """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
-    totals: dict[str, int] = {}
-    known, size, one = 0, 0, 1
+    tally, most = Tally(), BUDGET // 2 // KEY_COST
+    totals, strangers, one = tally.totals, tally.strangers, 1
     pairs, stride, ended = iter(pairs), 16, False
     while not ended:
         value: Any = _NOTHING
+        longest = tally.longest
         for key, value in islice(pairs, stride):
             if value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
                 try:
@@ -85,20 +86,18 @@ def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Iterable[Any]]:
                     totals[key] = total + value
                     continue
                 if type(key) is str:
-                    totals[key] = value
+                    if longest and value is one and key and len(key) <= longest:
+                        strangers.append(key)
+                    else:
+                        totals[key] = value
                     continue
-            yield totals.items()
-            totals.clear()
+            yield from tally.drained(most)
             yield from _tables(chain([(key, value)], pairs), sum)
             return
         ended = value is _NOTHING
-        added = sum(map(len, islice(reversed(totals), len(totals) - known))) + KEY_COST * (len(totals) - known)
-        known, size = len(totals), size + added
-        stride = min(2 * stride, STRIDE) if added < BUDGET // 16 else max(stride // 2, 1)
-        if ended or size > BUDGET:
-            yield totals.items()
-            totals.clear()
-            known = size = 0
+        stride = min(2 * stride, STRIDE) if tally.settle() < BUDGET // 16 else max(stride // 2, 1)
+        if ended or tally.size > BUDGET:
+            yield from tally.drained(most)
 
 
 def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Iterable[Any]]:

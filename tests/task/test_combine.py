@@ -1,11 +1,13 @@
-from collections import defaultdict
+import random
+import tracemalloc
+from collections import Counter, defaultdict
 from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamkit.task import combine, keys
+from streamkit.task import combine, keys, tally
 
 KEYS = ["a", "b", "", 1, 1.0, True, 0, False, 2, 2.0, (1, "a"), (True, "a"), b"a", None]
 
@@ -43,3 +45,38 @@ def test_distinct_keys_are_passed_on_before_the_input_ends(fold):
     with mock.patch.object(combine, "BUDGET", 1 << 20):
         next(combine.combined(((str(n), 1) for n in source), fold))
     assert next(source) < 50_000
+
+
+@given(
+    st.lists(st.tuples(st.text("ab\né\udc80", max_size=4), st.just(1) | st.integers(-2, 4)), max_size=200),
+    st.lists(st.tuples(st.sampled_from(KEYS), st.just(1)), max_size=3),
+    st.sampled_from([700, 3000, combine.BUDGET]),
+)
+def test_a_result_does_not_depend_on_piling(pairs, others, budget):
+    with (
+        mock.patch.multiple(tally, MANY=3, SHORT=3, SCATTERED=0.2, MIN_PILES=1),
+        mock.patch.multiple(combine, BUDGET=budget, STRIDE=4),
+    ):
+        assert reduced(combine.combined(pairs + others, sum), sum) == reduced(pairs + others, sum)
+
+
+def ids(count, among):
+    rng = random.Random(1)
+    return (f"user{rng.randrange(among)}" for _ in range(count))
+
+
+def test_scattered_ids_are_piled_and_each_comes_out_once():
+    found = [*ids(300_000, 100_000), *["user7", "late"] * 30_000]
+    pairs = list(combine.combined(((key, 1) for key in found), sum))
+    assert sorted(pairs) == sorted(Counter(found).items())
+    assert len({key[-1] for key, _ in pairs[:5000]}) == 1
+
+
+def test_piles_stay_within_the_budget():
+    tracemalloc.start()
+    try:
+        with mock.patch.multiple(combine, BUDGET=1 << 20, STRIDE=512), mock.patch.object(tally, "MANY", 1024):
+            total = sum(count for _, count in combine.combined(((key, 1) for key in ids(100_000, 10**25)), sum))
+        assert (total, tracemalloc.get_traced_memory()[1] < 2 << 20) == (100_000, True)
+    finally:
+        tracemalloc.stop()

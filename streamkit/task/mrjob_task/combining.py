@@ -8,6 +8,7 @@ from itertools import chain, islice, repeat
 
 from .. import combine
 from ..shaking import COMBINE_VARIABLE
+from ..tally import KEY_COST
 from .records import dumps, loads_all
 
 TYPE_CHECKING = False
@@ -32,7 +33,7 @@ def combined(pairs: Pairs, apply: Callable[[Groups], Pairs]) -> Pairs:
     """`apply` calls the combiner on each group."""
     for later in reversed(range(passes())):
         # A budget that holds a few keys makes the next pass combine partial results.
-        pairs = apply(chain.from_iterable(_counts(iter(pairs), 4 * combine.KEY_COST if later else combine.BUDGET)))
+        pairs = apply(chain.from_iterable(_counts(iter(pairs), 4 * KEY_COST if later else combine.BUDGET)))
     return pairs
 
 
@@ -52,7 +53,7 @@ def _counts(pairs: Iterator[tuple[Any, Any]], budget: int) -> Iterator[Groups]:
                 yield from _texts(chain([(key, value)], pairs), budget)
                 return
         new, ended = len(counts) - known, value is None
-        added = sum(map(len, islice(reversed(counts), new))) + combine.KEY_COST * new
+        added = sum(map(len, islice(reversed(counts), new))) + KEY_COST * new
         stride = min(2 * stride, combine.STRIDE) if added < budget // 16 else max(stride // 2, 4)
         size += added
         if ended or size > budget:
@@ -68,7 +69,7 @@ def _ones(counts: dict[str, int]) -> Groups:
 def _texts(pairs: Pairs, budget: int) -> Iterator[Groups]:
     """Hold keys and values as JSON, so that the mapper may go on to change what it has yielded."""
     table: defaultdict[str, list[str]] = defaultdict(list)
-    size, key_cost = 0, combine.KEY_COST
+    size, key_cost = 0, KEY_COST
     for key, value in pairs:
         key, value = dumps(key), dumps(value)
         held = table[key]

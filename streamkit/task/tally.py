@@ -1,0 +1,99 @@
+"""Holds the totals of str keys, without a cache miss for each rare one.
+
+A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, only the
+frequent ones stay in it. The others wait as text, in a pile for each last character, and each pile is counted by
+itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
+"""
+
+from __future__ import annotations
+
+import marshal
+from _collections import _count_elements, defaultdict  # type: ignore[import-not-found]
+from itertools import islice
+from sys import getsizeof
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+KEY_COST = 160  # a dict entry, with its key's and its value's objects
+MANY = 1 << 15  # keys in the table when piling may begin
+SHORT = 32  # characters in a key that may be piled
+RARE = 3  # the highest total that leaves the table
+SCATTERED = 0.85  # different keys for each occurrence of a new one
+SAMPLE, MIN_PILES = 1024, 8
+
+
+class Tally:
+    """Add to `totals`, and `settle` now and then.
+
+    A new key that counts as 1 and has from 1 to `longest` characters goes to `strangers` instead.
+    """
+
+    def __init__(self) -> None:
+        self.totals: dict[str, int] = {}
+        self.strangers: list[str] = []
+        self.longest = 0
+        self.size = 0  # estimated bytes
+        self._piles: dict[str, list[str]] = defaultdict(list)
+        self._known = 0
+
+    def settle(self) -> int:
+        """Return the bytes that were added since the last call."""
+        totals, before = self.totals, self.size
+        new = len(totals) - self._known
+        self.size += sum(map(len, islice(reversed(totals), new))) + KEY_COST * new
+        if self.longest:
+            sample = self.strangers[:SAMPLE]
+            self.longest = SHORT if _scattered(set(sample), len(sample)) else 0
+            self._pile()
+        elif self._known < MANY <= len(totals):
+            newest = dict(islice(reversed(totals.items()), new))
+            if _scattered(newest, sum(newest.values())):
+                self.longest = SHORT
+                self._thin()
+        self._known = len(totals)
+        return self.size - before
+
+    def _thin(self) -> None:
+        rare = [key for key, total in self.totals.items() if 0 < total <= RARE and 0 < len(key) <= SHORT]
+        while rare:
+            self.strangers += [key := rare.pop()] * self.totals.pop(key)
+        self._pile()
+        frequent = marshal.dumps(self.totals)  # copies lie side by side in memory
+        self.totals.clear()
+        self.totals.update(marshal.loads(frequent))
+
+    def _pile(self) -> None:
+        by_end = defaultdict(list)
+        for key in self.strangers:
+            by_end[key[-1]].append(key)
+        self.strangers.clear()
+        for end, found in by_end.items():
+            if (text := "\n".join(found)).count("\n") < len(found):
+                self._piles[end].append(text)
+                self.size += getsizeof(text)
+            else:  # a key holds a line break
+                _count_elements(self.totals, found)
+                self.size += (KEY_COST + SHORT) * len(found)
+
+    def drained(self, most: int) -> Iterator[Iterable[tuple[str, int]]]:
+        """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
+        totals = self.totals
+        self._pile()
+        while self._piles:
+            texts = self._piles.popitem()[1]
+            while texts:
+                counts: dict[str, int] = {}
+                while texts and len(counts) <= most:
+                    _count_elements(counts, texts.pop().split("\n"))
+                for key in counts.keys() & totals.keys():
+                    totals[key] += counts.pop(key)
+                yield counts.items()
+        yield totals.items()
+        totals.clear()
+        self.size = self._known = self.longest = 0
+
+
+def _scattered(different: set[str] | dict[str, int], occurrences: int) -> bool:
+    return len(different) > SCATTERED * occurrences and len({key[-1:] for key in different}) >= MIN_PILES
