@@ -142,11 +142,10 @@ class Slices(NamedTuple):
         return [data[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist())]
 
 
-def join(*parts: Slices | bytes) -> Strings:
+def join(*parts: Slices | Strings | bytes) -> Strings:
     """Concatenate columns row by row. A part that is bytes stands in every row."""
-    arrays = [
-        Strings.of([part]).arrow()[0] if isinstance(part, bytes) else part.take().arrow() for part in (*parts, b"")
-    ]
+    columns = [part.take() if isinstance(part, Slices) else part for part in (*parts, b"")]
+    arrays = [Strings.of([part]).arrow()[0] if isinstance(part, bytes) else part.arrow() for part in columns]
     return Strings.from_arrow(call("binary_join_element_wise", *arrays))
 
 

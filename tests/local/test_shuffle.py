@@ -126,6 +126,7 @@ def shuffled(tmp_path, batches, partitions, **options):
             ]
             for n in range(partitions)
         ]
+        assert [shuffle.size(n) for n in range(partitions)] == list(map(len, found))
     return found, shuffle.store.spilled
 
 
@@ -169,6 +170,19 @@ def test_sorting_one_of_each_copy_changes_nothing(tmp_path, partitions, odd, mon
     quick = shuffled(tmp_path, [pairs], partitions)
     monkeypatch.setattr(copies, "MIN_ROWS", len(pairs) + 1)
     assert quick == shuffled(tmp_path, [pairs], partitions)
+
+
+@pytest.mark.parametrize("memory", [0, 1])
+def test_counted_runs_merge_with_others(tmp_path, memory, monkeypatch):
+    rng = random.Random(1)
+    values = [[b"1"], [b"", b"x\0\0\0\0", b"\n"], [b"\0"], [b"2"]] * 3
+    tasks = [[(b"%d" % int(900 ** rng.random()), rng.choice(some)) for _ in range(copies.MIN_ROWS)] for some in values]
+    monkeypatch.setattr(merge, "CHUNK", 20_000)
+    monkeypatch.setattr(copies, "BATCH", 100_000)
+    quick, spilled = shuffled(tmp_path, tasks, 2, memory=memory)
+    monkeypatch.setattr(copies, "MIN_ROWS", 1 << 30)
+    slow, spilled_whole = shuffled(tmp_path, tasks, 2, memory=memory)
+    assert quick == slow and 2 * spilled <= spilled_whole
 
 
 @pytest.mark.parametrize("count", [3, 4, 5, 100])

@@ -1,13 +1,23 @@
-"""Finds the copies in output such as `word TAB 1`, so that only one record of each key need be sorted."""
+"""Finds the copies in output such as `word TAB 1`, so that only one record of each key is sorted, kept and merged.
+
+Such a record has its count after its LF, in four bytes of which the last is 0. So it can be told from any other.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from streamkit.local.columns import Ints, Strings, distinct
-from streamkit.local.records import Records
+from streamkit.local.columns import Ints, Slices, Strings, distinct, join, running_total
+from streamkit.local.records import LF, Records
+from streamkit.local.shuffle.merge import Sorted
 from streamkit.local.shuffle.ordering import SAMPLE
+from streamkit.local.shuffle.store import ROW_WEIGHT
 
 MIN_ROWS = 16 * SAMPLE
 MOSTLY_COPIES = 0.8  # at most this part of a sample is different records
+BATCH = 4 << 20  # weight of the copies to make at once
+COUNT = np.dtype("<u4")
 
 
 def counted(records: Records) -> tuple[Records, Ints] | None:
@@ -26,3 +36,24 @@ def counted(records: Records) -> tuple[Records, Ints] | None:
     if (key_lengths.take(which) != records.key_lengths).any():  # a tab is in one record's key and in another's value
         return None
     return Records(data, np.append(starts, len(data)), key_lengths, records.kinds), np.bincount(which)
+
+
+def packed(records: Records, counts: Ints) -> Records:
+    tails = Strings(counts.astype(COUNT).view(np.uint8), np.arange(records.size + 1) * COUNT.itemsize)
+    return Records(*join(Strings(records.data, records.offsets), tails), records.key_lengths, records.kinds)
+
+
+def unpacked(batches: Iterable[Sorted]) -> Iterator[Sorted]:
+    """Make the copies, of those records that have a count."""
+    for (data, offsets, key_lengths, kinds), firsts in batches:
+        has_count = data.take(offsets[1:] - 1) != LF
+        ends, counts = offsets[1:] - COUNT.itemsize * has_count, np.ones(len(firsts), np.int64)
+        counts[has_count] = Slices(data, ends, offsets[1:]).take().data.view(COUNT)
+        records = Records(*Slices(data, offsets[:-1], ends).take(), key_lengths, kinds)
+        weights = running_total(counts * (ends - offsets[:-1] + ROW_WEIGHT))
+        cuts = np.searchsorted(weights, np.arange(0, weights[-1], BATCH))
+        for start, end in pairwise(dict.fromkeys([*cuts.tolist(), records.size])):
+            places = running_total(counts[start:end])
+            marks = np.zeros(places[-1], np.bool_)
+            marks[places[:-1]] = firsts[start:end]
+            yield records.take(np.repeat(np.arange(start, end), counts[start:end])), marks

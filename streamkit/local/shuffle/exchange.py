@@ -12,7 +12,7 @@ from streamkit.local import memory
 from streamkit.local.columns import changes
 from streamkit.local.options import Options
 from streamkit.local.records import Records, total_bytes
-from streamkit.local.shuffle import coding, merge, unsorted, whole
+from streamkit.local.shuffle import coding, copies, merge, unsorted, whole
 from streamkit.local.shuffle.arena import Arena, Name
 from streamkit.local.shuffle.comparators import Comparator
 from streamkit.local.shuffle.merge import Chain, Sorted
@@ -147,7 +147,9 @@ class Shuffle:
         """The number of records in a partition."""
         if self._whole:
             return self._whole.size(partition)
-        return sum(segment.end_row - segment.row for chain in self._chains(partition) for segment in chain)
+        segments = [segment for chain in self._chains(partition) for segment in chain]
+        more = [int(run.copies[partition]) for run, *_ in segments if run.copies is not None]
+        return sum(segment.end_row - segment.row for segment in segments) + sum(more)
 
     def take(self, partition: int) -> Iterator[Sorted]:
         """Yield a partition in order, marking each record whose key's bytes differ from those before it."""
@@ -160,6 +162,7 @@ class Shuffle:
         return [merge.kept(self.store, unsorted.wrapped(*batch)) for batch in batches]
 
     def _read(self, chains: list[Chain]) -> Iterator[Sorted]:
+        has_copies = any(chain[0].run.copies is not None for chain in chains)
         if disordered := self._disordered:
             chains = list(map(self._wrapped, chains))
         limit = max(merge.CHUNK, self._memory // (16 * self.workers))
@@ -168,7 +171,7 @@ class Shuffle:
             batches = ((unsorted.unwrapped(batch), firsts) for batch, firsts in batches)
         if disordered or not self._sorter.by_bytes:
             batches = ((batch, changes(batch.keys.take())) for batch, _ in batches)
-        yield from _continued(batches)
+        yield from _continued(copies.unpacked(batches) if has_copies else batches)
 
 
 def _continued(batches: Iterable[Sorted]) -> Iterator[Sorted]:

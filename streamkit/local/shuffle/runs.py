@@ -69,10 +69,10 @@ class Sorter(NamedTuple):
         rows, bounds, firsts = self._arranged(different)
         if firsts is None or not firsts.all():
             return None
-        places = running_total(counts := counts.take(rows))
-        firsts = np.zeros(records.size, np.bool_)
-        firsts[places[:-1]] = True
-        return Run(self.store, different.take(np.repeat(rows, counts)), places.take(bounds), firsts)
+        counts = counts.take(rows)
+        run = Run(self.store, copies.packed(different.take(rows), counts), bounds)
+        run.copies = np.diff(running_total(counts - 1).take(bounds))
+        return run
 
     def _arranged(self, records: Records) -> tuple[Ints, Ints, Mask | None]:
         """Return the rows by partition and key, each partition's first place, and the places of new keys if known."""

@@ -80,6 +80,7 @@ class Run:
         if firsts is not None:
             index[:, 1] ^= firsts.view(np.int8) - np.int8(1)  # a repeated key's length is stored inverted
         self.kinds = records.kinds
+        self.copies: Ints | None = None  # for each partition, the further records that its rows stand for
         self.block = int(np.diff(weights[rows]).max())
         self.data, self.index, self.heads = store.put(records.data), store.put(index), store.put(heads.data)
         self.fences = store.put(np.stack([rows, records.offsets[rows], heads.offsets], 1, dtype=np.int32))

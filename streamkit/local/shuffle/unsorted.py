@@ -30,7 +30,7 @@ def highest_so_far(batches: Iterable[Records], sort: Comparator) -> Iterator[tup
 
 
 def wrapped(batch: Records, stand_ins: Slices | None) -> Records:
-    whole = join(longs(batch.key_lengths), Strings(batch.data, batch.offsets).slices)
+    whole = join(longs(batch.key_lengths), Strings(batch.data, batch.offsets))
     return Records.joined(stand_ins or batch.keys, whole.slices, batch.kinds)
 
 
