@@ -19,11 +19,6 @@ MAX_KEY = np.iinfo(np.uint16).max
 Name = tuple[int, int]  # a map task's number, and that of a part of its output
 
 
-def widened(records: Records) -> Records:
-    """Give records from an arena the usual type of key lengths."""
-    return records._replace(key_lengths=records.key_lengths.astype(np.int64))
-
-
 class Arena:
     def __init__(self, budget: int, kinds: Kinds) -> None:
         most = budget // (MIN_WIDTH + ROW_BYTES) + 1
@@ -65,7 +60,8 @@ class Arena:
         with suppress(KeyError):
             while True:
                 name, rows = self.held.popitem()
-                yield name, widened(self.records.cut(rows.start, rows.stop))
+                part = self.records.cut(rows.start, rows.stop)
+                yield name, part._replace(key_lengths=part.key_lengths.astype(np.int64))
                 self._forget(rows.start, rows.stop)
 
     def _forget(self, low: int, high: int) -> None:

@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamkit.local import memory
-from streamkit.local.columns import Ints, Slices, load_arrow
+from streamkit.local.columns import Ints, Slices, Strings, load_arrow
 from streamkit.local.records import Records
 from streamkit.local.shuffle import coding, ordering
-from streamkit.local.shuffle.arena import widened
 from streamkit.local.shuffle.digits import MAX_BITS
 from streamkit.local.shuffle.merge import Sorted
 from streamkit.local.shuffle.ordering import WORD_BITS, Order, bits_for, firsts_of
@@ -32,6 +31,7 @@ class Whole:
 
     def __init__(self, records: Records, runs: Sequence[range], part: Part, partitions: int, workers: int) -> None:
         self._records, self._starts = records, np.array([run.start for run in runs])
+        self._one_length = not np.ptp(records.key_lengths)
         self._place_bits = bits_for(max(map(len, runs)))
         self._low_bits = self._place_bits + bits_for(len(runs))
         self._words = np.frombuffer(memory.reserve(8 * records.size), np.int64)
@@ -81,10 +81,18 @@ class Whole:
         return Order(rows, firsts)
 
     def _gathered(self, order: Order) -> Iterator[Sorted]:
-        records, done = self._records, 0
+        (data, offsets, _, kinds), key_lengths, done = self._records, self._key_lengths(order), 0
         while len(rows := order.rows[done : done + self._rows_in(BATCH)]):
-            sizes = records.offsets[1:].take(rows) - records.offsets.take(rows)  # Arrow then finds them in the cache
+            sizes = offsets[1:].take(rows) - offsets.take(rows)  # Arrow then finds them in the cache
             if sizes.sum() > 2 * BATCH:
                 rows = rows[: np.searchsorted(np.cumsum(sizes), BATCH) + 1]
-            yield widened(records.take(rows)), order.firsts[done:][: len(rows)]
-            done += len(rows)
+            span, done = slice(done, done + len(rows)), done + len(rows)
+            yield Records(*Strings(data, offsets).take(rows), key_lengths[span], kinds), order.firsts[span]
+
+    def _key_lengths(self, order: Order) -> Ints:
+        """Each one that is looked up is a cache miss, so copy those that cannot differ from the one before."""
+        starts = np.flatnonzero(order.firsts[: 1 if self._one_length else None])
+        lengths = self._records.key_lengths.take(order.rows.take(starts)).astype(np.int64)
+        return (
+            lengths if len(starts) == len(order.rows) else np.repeat(lengths, np.diff(starts, append=len(order.rows)))
+        )
