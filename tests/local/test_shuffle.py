@@ -1,6 +1,7 @@
 """The shuffle against `sorted`, with budgets so small that it spills and merges in several passes."""
 
 import random
+from collections import Counter
 from contextlib import closing
 from fractions import Fraction
 from functools import reduce
@@ -170,6 +171,15 @@ def test_sorting_one_of_each_copy_changes_nothing(tmp_path, partitions, odd, mon
     quick = shuffled(tmp_path, [pairs], partitions)
     monkeypatch.setattr(copies, "MIN_ROWS", len(pairs) + 1)
     assert quick == shuffled(tmp_path, [pairs], partitions)
+
+
+@given(st.dictionaries(st.binary(max_size=9), st.sampled_from([b"1"] * 5 + [b"", b"2", b"11", b"1\n"]), min_size=1))
+def test_copies_are_counted_exactly(values):
+    pairs = random.Random(1).choices(list(values.items()), k=600)
+    with mock.patch.object(copies, "MIN_ROWS", 1):
+        different, counts = copies.counted(Records.of(*zip(*pairs)))
+    found = zip(zip(different.keys.tolist(), different.values.tolist()), counts.tolist())
+    assert sorted(found) == sorted(Counter(pairs).items())
 
 
 @pytest.mark.parametrize("memory", [0, 1])

@@ -8,14 +8,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from streamkit.local.columns import Ints, Slices, Strings, distinct, join, running_total
+from streamkit.local.columns import Ints, Mask, Slices, Strings, distinct, join, running_total
 from streamkit.local.records import LF, Records
 from streamkit.local.shuffle.merge import Sorted
-from streamkit.local.shuffle.ordering import SAMPLE
+from streamkit.local.shuffle.ordering import MASKS, SAMPLE, WORD_BITS, firsts_of, load
 from streamkit.local.shuffle.store import ROW_WEIGHT
 
 MIN_ROWS = 16 * SAMPLE
 MOSTLY_COPIES = 0.8  # at most this part of a sample is different records
+SHORT = 7  # bytes of a key, and of the rest of its record
 BATCH = 4 << 20  # weight of the copies to make at once
 COUNT = np.dtype("<u4")
 
@@ -24,13 +25,43 @@ def counted(records: Records) -> tuple[Records, Ints] | None:
     """Return the different records and how often each occurs, if a sample shows many copies and one value for a key."""
     if records.size < MIN_ROWS:
         return None
-    lines = Strings(records.data, records.offsets)
-    sample = lines.slices.sample(SAMPLE)
+    sample = Strings(records.data, records.offsets).slices.sample(SAMPLE)
     if (different := distinct(sample)[0].size) > MOSTLY_COPIES * sample.size:
         return None
     if different != distinct(records.keys.sample(SAMPLE))[0].size:
         return None
-    (data, starts, _), which = distinct(lines)
+    keys, ending = records.keys, records.data[records.key_lengths[0] : records.offsets[1]]
+    short = (records.offsets[1:] - keys.ends == len(ending)) & (records.key_lengths <= SHORT)
+    if len(ending) > SHORT or 2 * np.count_nonzero(short) < records.size:
+        return _hashed(records)
+    for place in range(1, len(ending) - 1):
+        short &= records.data[place:].take(keys.ends, mode="clip") == ending[place]
+    keys, counts = _sorted(keys, records.key_lengths, short)
+    found = Records(*join(keys, ending.tobytes()), keys.lengths, records.kinds)
+    if short.all():
+        return found, counts
+    rest = _hashed(records.take(np.flatnonzero(~short)))
+    return rest and (Records.concatenated([found, rest[0]]), np.concatenate([counts, rest[1]]))
+
+
+def _sorted(keys: Slices, lengths: Ints, chosen: Mask) -> tuple[Slices, Ints]:
+    """Count keys that fit in a word with their length. Unlike a hash table, a sort has no cache misses."""
+    words, spare = load(keys, 0), np.uint64(64 - WORD_BITS)
+    words &= MASKS.take(lengths, mode="clip")
+    words >>= spare
+    words |= lengths.view(np.uint64)
+    words |= np.uint64(1 << WORD_BITS)
+    words *= chosen
+    words.view(np.float64).sort()
+    words = words[len(words) - np.count_nonzero(chosen) :]
+    places = np.flatnonzero(firsts_of(words))
+    different, starts = words.take(places), np.arange(0, 8 * len(places), 8)
+    data, ends = (different << spare).astype(">u8").view(np.uint8), starts + (different.view(np.int64) & SHORT)
+    return Slices(data, starts, ends), np.diff(places, append=len(words))
+
+
+def _hashed(records: Records) -> tuple[Records, Ints] | None:
+    (data, starts, _), which = distinct(Strings(records.data, records.offsets))
     key_lengths = np.empty(len(starts), np.int64)
     key_lengths[which] = records.key_lengths
     if (key_lengths.take(which) != records.key_lengths).any():  # a tab is in one record's key and in another's value

@@ -17,7 +17,7 @@ TIED = 0.15  # of a sample: with fewer left undecided by their words, nothing el
 REPEATED = 0.95  # with fewer different keys than this part of it, each is ranked once
 # With the bit above these set, a word is a normal positive float64. Floats sort alike, and twice as fast.
 WORD_BITS = 61
-_MASKS = np.array([(1 << 64) - (1 << 64 - 8 * size) for size in range(9)], np.uint64)  # keep that many bytes
+MASKS = np.array([(1 << 64) - (1 << 64 - 8 * size) for size in range(9)], np.uint64)  # keep that many bytes
 
 
 class Order(NamedTuple):
@@ -57,7 +57,7 @@ def firsts_of(values: NDArray[Any]) -> Mask:
     return firsts
 
 
-def _load(keys: Slices, depth: int | Ints) -> NDArray[np.uint64]:
+def load(keys: Slices, depth: int | Ints) -> NDArray[np.uint64]:
     """Return eight bytes of each key from `depth` on. Those past a key's end are arbitrary."""
     data, starts = keys.data, keys.starts + depth
     if len(data) < 8:
@@ -88,9 +88,9 @@ def _words(keys: Slices, depth: int | Ints, bits: int) -> tuple[NDArray[np.uint6
 
     The lowest three bits say how many the key has, which tells "a" from "a\\0". One more means that it goes on.
     """
-    words, width = _load(keys, depth), min(6, (bits - 3) // 8)
+    words, width = load(keys, depth), min(6, (bits - 3) // 8)
     left = np.minimum(keys.lengths - depth, width + 1)
-    words &= _MASKS[: width + 1].take(left, mode="clip")
+    words &= MASKS[: width + 1].take(left, mode="clip")
     words >>= np.uint64(61 - 8 * width)
     words |= left.view(np.uint64)
     return words, width
