@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamkit.local.columns import Bytes, Ints, Slices, Strings, find_all, join, view
+from streamkit.local.columns import Bytes, Ints, Mask, Slices, Strings, find_all, join, view
 
 TAB, LF = 9, 10
+MAX_ALIGNED = 4096  # bytes in a line
 
 # Hadoop's classes for keys and values, by their simple names.
 TEXT, LONG, NULL, BYTES, TYPED = "Text", "LongWritable", "NullWritable", "BytesWritable", "TypedBytesWritable"
@@ -82,10 +83,13 @@ def parse(block: bytes | memoryview, separator: bytes = b"\t", key_fields: int =
     """Cut whole lines at their Nth separator. A line with fewer is all key."""
     data = view(block)
     if separator == b"\t":
-        marks = np.flatnonzero(data <= LF)  # one pass finds both
+        marked = data <= LF  # one pass finds both
+        if records := _aligned(data, marked, key_fields):
+            return records
+        marks = np.flatnonzero(marked)
         found = data.take(marks)
         each = int(np.argmax(found == LF)) + 1  # usually every line has as many tabs as the first
-        if 0 < key_fields < each and found.tobytes() == (b"\t" * (each - 1) + b"\n") * (len(found) // each):
+        if 0 < key_fields < each and _all_have(found, each):
             offsets = np.zeros(len(marks) // each + 1, np.int64)
             np.add(marks[each - 1 :: each], 1, out=offsets[1:])
             return Records(data, offsets, marks[key_fields - 1 :: each] - offsets[:-1])
@@ -114,3 +118,21 @@ def parse(block: bytes | memoryview, separator: bytes = b"\t", key_fields: int =
         data = np.insert(data, key_ends[bare], TAB)
         offsets[1:] += np.cumsum(bare)
     return Records(data, offsets, key_lengths)
+
+
+def _all_have(marks: Bytes, fields: int) -> bool:
+    """Whether these are the tabs and LFs of lines with that many fields."""
+    return marks.tobytes() == (b"\t" * (fields - 1) + b"\n") * (marks.size // fields)
+
+
+def _aligned(data: Bytes, marked: Mask, key_fields: int) -> Records | None:
+    """Fields of fixed widths need no search: count the marks, and look where the first line has its own."""
+    width = data[:MAX_ALIGNED].tobytes().find(b"\n") + 1
+    if not width or len(data) % width:
+        return None
+    lines, columns = data.reshape(-1, width), np.flatnonzero(marked[:width])
+    if not 0 < key_fields < len(columns) or np.count_nonzero(marked) != len(lines) * len(columns):
+        return None
+    if not _all_have(lines.take(columns, 1), len(columns)):
+        return None
+    return Records(data, np.arange(0, len(data) + 1, width), np.full(len(lines), columns[key_fields - 1]))

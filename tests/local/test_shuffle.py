@@ -96,6 +96,18 @@ def test_a_line_is_cut_at_its_nth_separator(lines, separator, count):
     assert records.values.tolist() == ["".join(row[count:]).encode() for row in fields]
 
 
+@given(st.text("a\t\0", max_size=6), st.integers(0, 27), st.sampled_from("a\t\0\n"), st.booleans(), st.integers(1, 3))
+def test_lines_of_one_shape_are_cut_alike_but_for_the_one_that_differs(line, place, other, moved, count):
+    text = list((line + "\n") * 4)
+    place %= len(text) - 1
+    text[place : place + 1 + moved] = [text[place + 1], text[place]] if moved else [other]
+    lines = "".join(text).removesuffix("\n").split("\n")
+    records = parse("".join(line + "\n" for line in lines).encode(), b"\t", count)
+    fields = [line.split("\t", count) for line in lines]
+    assert records.keys.tolist() == ["\t".join(row[:count]).encode() for row in fields]
+    assert records.values.tolist() == ["".join(row[count:]).encode() for row in fields]
+
+
 @given(st.lists(st.from_regex(r"-?(0|[1-9][0-9]{0,21})(\.[0-9]{1,3})?", fullmatch=True), min_size=1, max_size=20))
 def test_numbers_sort_by_value(texts):
     sort = comparators.by_fields(parse_specs("-n")[0], b"\t")

@@ -47,10 +47,12 @@ def small_sizes(monkeypatch):
         monkeypatch.setattr(module, name, size)
 
 
-def shuffled(tmp_path, keys, partitions=1, budget=1 << 24):
+def shuffled(tmp_path, keys, partitions=1, budget=1 << 24, width=0):
     """Return the partitions, and whether they were sorted whole. Tasks of uneven sizes finish out of order."""
     rng = random.Random(2)
     pairs = [(key, b"%032d" % n * rng.choice([1] * 300 + [2000])) for n, key in enumerate(keys)]
+    if width:
+        pairs = [(key, b"%0*d" % (width - len(key), n)) for n, key in enumerate(keys)]
     cuts = [0, 10, 30, *sorted(rng.sample(range(31, len(pairs)), 6)), len(pairs)]
     tasks = list(enumerate(pairs[start:end] for start, end in pairwise(cuts)))
     rng.shuffle(tasks)
@@ -93,6 +95,14 @@ def test_the_order_is_that_of_a_merge(tmp_path, shape, partitions, monkeypatch):
     assert not as_whole
     assert shuffled(tmp_path, keys, partitions) == (merged, True)
     assert shuffled(tmp_path, keys, partitions, budget=1 << 20) == (merged, False)  # the arena fills part-way
+
+
+@pytest.mark.parametrize("shape", ["hashes", "any bytes", "repeated ids"])
+def test_records_of_one_width_come_in_that_order_too(tmp_path, shape, monkeypatch):
+    monkeypatch.setattr(coding, "stem_end", lambda _: 0)
+    rng = random.Random(1)
+    keys = [SHAPES[shape](rng, n) for n in range(8000)]
+    assert shuffled(tmp_path, keys, 2, width=50) == (shuffled(tmp_path, keys, 2, budget=0, width=50)[0], True)
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ class Whole:
         with ThreadPoolExecutor(workers) as pool:
             self._exact = coding.code(records, runs, code_bits, pool, keep)
             sorting = pool.submit(self._words.view(np.float64).sort)
+            self._width = _common_width(records.offsets, runs)
             load_arrow()  # while a core is free
             sorting.result()
         if not (self._exact or firsts_of(self._words[:: self._rows_in(STRIDE)] >> self._low_bits).all()):
@@ -81,13 +82,21 @@ class Whole:
         return Order(rows, firsts)
 
     def _gathered(self, order: Order) -> Iterator[Sorted]:
-        (data, offsets, _, kinds), key_lengths, done = self._records, self._key_lengths(order), 0
+        key_lengths, done = self._key_lengths(order), 0
         while len(rows := order.rows[done : done + self._rows_in(BATCH)]):
-            sizes = offsets[1:].take(rows) - offsets.take(rows)  # Arrow then finds them in the cache
-            if sizes.sum() > 2 * BATCH:
-                rows = rows[: np.searchsorted(np.cumsum(sizes), BATCH) + 1]
-            span, done = slice(done, done + len(rows)), done + len(rows)
-            yield Records(*Strings(data, offsets).take(rows), key_lengths[span], kinds), order.firsts[span]
+            data, offsets = self._lines(rows)
+            span = slice(done, done := done + len(offsets) - 1)
+            yield Records(data, offsets, key_lengths[span], self._records.kinds), order.firsts[span]
+
+    def _lines(self, rows: Ints) -> Strings:
+        """Copy these records, or the first of them if they are unusually large."""
+        data, offsets, *_ = self._records
+        if width := self._width:  # NumPy's loop is so short that its cache misses overlap, unlike Arrow's
+            return Strings(data.reshape(-1, width).take(rows, 0).ravel(), offsets[: len(rows) + 1])
+        sizes = offsets[1:].take(rows) - offsets.take(rows)  # Arrow then finds them in the cache
+        if sizes.sum() > 2 * BATCH:
+            rows = rows[: np.searchsorted(np.cumsum(sizes), BATCH) + 1]
+        return Strings(data, offsets).take(rows)
 
     def _key_lengths(self, order: Order) -> Ints:
         """Each one that is looked up is a cache miss, so copy those that cannot differ from the one before."""
@@ -96,3 +105,9 @@ class Whole:
         return (
             lengths if len(starts) == len(order.rows) else np.repeat(lengths, np.diff(starts, append=len(order.rows)))
         )
+
+
+def _common_width(offsets: Ints, runs: Sequence[range]) -> int:
+    """Return the number of bytes that every record has, or 0."""
+    width = int(offsets[1])
+    return width * all((np.diff(offsets[run.start : run.stop + 1]) == width).all() for run in runs)
