@@ -98,37 +98,37 @@ def combine(task: Task, batches: Iterator[Sorted]) -> Iterator[Records]:
         yield batch
 
 
-def reduce_output(task: Task, batches: Iterator[Sorted], hot: list[tuple[int, bytes]]) -> Iterator[Records]:
-    """`hot` gets the partition's largest groups, as (records, key)."""
+def reduce_input(task: Task, batches: Iterator[Sorted], hot: list[tuple[int, bytes]]) -> Iterator[Sorted]:
+    """Count a partition as it passes. `hot` gets its largest groups, as (records, key)."""
+    open_size, open_key = 0, b""  # the last group, which the next batch may continue
+    for batch, firsts in batches:
+        starts = np.flatnonzero(firsts)
+        task.count("Reduce input records", batch.size)
+        task.count("Reduce input groups", len(starts))
+        task.job.observer.advance(batch.size)
+        open_size += int(starts[0]) if len(starts) else batch.size
+        if len(starts):
+            sizes = np.diff(starts)
+            large = np.flatnonzero(sizes > (hot[-1][0] if len(hot) == HOT_KEYS else 0))
+            large = large[np.argsort(sizes[large])[-HOT_KEYS:]]
+            found = [(int(sizes[group]), batch.key(starts[group])) for group in large]
+            hot[:] = heapq.nlargest(HOT_KEYS, [*hot, *found, (open_size, open_key)])
+            open_size, open_key = batch.size - int(starts[-1]), batch.key(starts[-1])
+        yield batch, firsts
+    hot[:] = [group for group in heapq.nlargest(HOT_KEYS, [*hot, (open_size, open_key)]) if group[0]]
 
-    def counted() -> Iterator[Sorted]:
-        open_size, open_key = 0, b""  # the last group, which the next batch may continue
-        for batch, firsts in batches:
-            starts = np.flatnonzero(firsts)
-            task.count("Reduce input records", batch.size)
-            task.count("Reduce input groups", len(starts))
-            task.job.observer.advance(batch.size)
-            open_size += int(starts[0]) if len(starts) else batch.size
-            if len(starts):
-                sizes = np.diff(starts)
-                large = np.flatnonzero(sizes > (hot[-1][0] if len(hot) == HOT_KEYS else 0))
-                large = large[np.argsort(sizes[large])[-HOT_KEYS:]]
-                found = [(int(sizes[group]), batch.key(starts[group])) for group in large]
-                hot[:] = heapq.nlargest(HOT_KEYS, [*hot, *found, (open_size, open_key)])
-                open_size, open_key = batch.size - int(starts[-1]), batch.key(starts[-1])
-            yield batch, firsts
-        hot[:] = [group for group in heapq.nlargest(HOT_KEYS, [*hot, (open_size, open_key)]) if group[0]]
 
+def reduce_output(task: Task, batches: Iterator[Sorted]) -> Iterator[Records]:
     for name in ("Reduce input groups", "Reduce input records", "Reduce output records"):
         task.count(name, 0)
-    for batch in _reduced(task, "reducer", task.conf.reducer, counted()):
+    for batch in _reduced(task, "reducer", task.conf.reducer, batches):
         task.count("Reduce output records", batch.size)
         yield batch
 
 
 def reduce_nothing(task: Task) -> Iterator[Records]:
     """Hadoop starts a reducer that has no input and minds its exit status, but drops its output and counters."""
-    for _ in reduce_output(task, iter(()), []):
+    for _ in reduce_output(task, iter(())):
         pass
     task.counters[FRAMEWORK]["Reduce output records"] = 0
     task.log.counters.clear()

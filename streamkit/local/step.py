@@ -83,10 +83,11 @@ class StepRun:
             batches, hot = shuffle.take(task.name.number), list[tuple[int, bytes]]()
             if options.arrange:
                 batches = options.arrange(self._number, batches)
+            batches = stages.reduce_input(task, batches, hot)
             if conf.reducers < self._workers:  # a core is free for the merge
                 batches = stages.read_ahead(batches, lambda batch: len(batch[0].data) + ROW_WEIGHT * batch[0].size)
             empty = not sizes[task.name.number]
-            self._write(task, stages.reduce_nothing(task) if empty else stages.reduce_output(task, batches, hot))
+            self._write(task, stages.reduce_nothing(task) if empty else stages.reduce_output(task, batches))
             self._hot += [HotKey(self._shown(key), size) for size, key in hot]
             self._hot += [HotKey(note.key, note.number) for note in task.log.notes if note.kind == "hot"]
 
