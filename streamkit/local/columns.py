@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from operator import ne
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -159,7 +160,16 @@ def distinct(column: Slices | Strings) -> tuple[Slices, Ints]:
     return Strings.from_arrow(encoded.dictionary).slices, numbers(encoded.indices, np.int32)[rows].astype(np.int64)
 
 
+def sorted_rows(strings: Strings) -> Ints:
+    """Return the rows in the order of their bytes. Equal ones keep theirs."""
+    if len(strings.offsets) <= FEW:
+        return np.argsort(np.array(strings.slices.tolist(), object), kind="stable")
+    return numbers(call("sort_indices", strings.arrow()), np.int64)
+
+
 def differ(left: Strings, right: Strings) -> Mask:
+    if len(left.offsets) <= FEW:
+        return np.fromiter(map(ne, left.slices.tolist(), right.slices.tolist()), np.bool_)
     bits = view(call("not_equal", left.arrow(), right.arrow()).buffers()[1] or b"")
     return np.unpackbits(bits, count=len(left.offsets) - 1, bitorder="little").view(np.bool_)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, call, changes, distinct, numbers, windows
+from streamkit.local.columns import FEW, Ints, Mask, Slices, Strings, changes, distinct, sorted_rows, windows
 from streamkit.local.shuffle import stems
 
 SAMPLE = 1024
@@ -133,7 +133,7 @@ def _break_ties(order: Order, places: Ints, keys: Strings) -> None:
     if len(unsettled := np.flatnonzero(unequal[ties])):
         if len(unsettled) < len(places):
             places, keys = places[unsettled], keys.take(unsettled)
-        rows = numbers(call("sort_indices", keys.arrow()), np.int64)
+        rows = sorted_rows(keys)
         order.rows[places], order.firsts[places] = order.rows[places[rows]], changes(keys.take(rows))
 
 

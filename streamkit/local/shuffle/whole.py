@@ -48,7 +48,8 @@ class Whole:
             self._exact = coding.code(records, runs, code_bits, pool, keep)
             sorting = pool.submit(self._words.view(np.float64).sort)
             self._width = _common_width(records.offsets, runs)
-            load_arrow()  # while a core is free
+            if not self._width:
+                load_arrow()  # while a core is free
             sorting.result()
         if not (self._exact or firsts_of(self._words[:: self._rows_in(STRIDE)] >> self._low_bits).all()):
             raise coding.Unsuited  # settling so large a tie would take too much memory
