@@ -46,6 +46,12 @@ def random_keys(rng: random.Random) -> Callable[[], Iterable[str]]:
 
 
 @by_batch
+def uneven_lines(rng: random.Random) -> Callable[[], Iterable[str]]:
+    """The same keys and the same mean width, but values of 8 to 168 bytes."""
+    return lambda: (f"{token(rng, 10)}\t{filler(rng, rng.randrange(8, 170))}\n" for _ in range(100))
+
+
+@by_batch
 def url_keys(rng: random.Random) -> Callable[[], Iterable[str]]:
     """100,000 URLs of about 70 bytes under a few hosts and sections, each as likely as any other."""
     hosts = ("www.example.com", "shop.example.org", "static.cdn.example.net")

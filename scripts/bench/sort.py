@@ -15,8 +15,12 @@ SECONDARY = (
 
 
 def main(bench: Bench) -> None:
-    for name, write, target in (("random", inputs.random_keys, 2.5), ("URL", inputs.url_keys, 2)):
-        if bench.wants(title := f"cat to cat, 300 MB, {name} keys"):
+    for name, shape, write, target in (
+        ("random", "random keys", inputs.random_keys, 2.5),
+        ("uneven", "random keys in lines of many widths", inputs.uneven_lines, 0),
+        ("URL", "URL keys", inputs.url_keys, 2),
+    ):
+        if bench.wants(title := f"cat to cat, 300 MB, {shape}"):
             data = bench.data(f"{name}.txt", 300, write)
             bench.compare(
                 title,

@@ -4,6 +4,7 @@
 """
 
 import os
+import random
 import subprocess
 from pathlib import Path
 from urllib.parse import quote
@@ -60,6 +61,26 @@ def test_a_made_up_job_gives_the_same_result(seed, hadoop, tmp_path):
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
 def test_a_bzip2_file_is_split_as_hadoop_splits_it(seed, hadoop, tmp_path):
     compare(Job(seed, Job.bzip2_splits), hadoop, tmp_path)
+
+
+LARGE = {
+    "one width": lambda rng, n: f"{rng.randrange(16**12):012x}\t{'v' * 40}",
+    "many widths": lambda rng, n: f"{rng.randrange(16**12):x}\t{'é' * (n % 50)}",
+    "stems": lambda rng, n: f"https://example.org/{'archive/2026/' * (n % 5)}{rng.randrange(10**4):05}.html\tseen",
+    "copies": lambda rng, n: f"{int(10 ** (10 * rng.random() ** 3))}\t1",
+}
+
+
+@pytest.mark.parametrize("shape", LARGE)
+def test_output_that_is_large_enough_for_the_quick_sorts_gives_the_same_bytes(shape, hadoop, tmp_path):
+    rng = random.Random(1)
+    write(tmp_path, {"in": "".join(LARGE[shape](rng, n) + "\n" for n in range(200_000))})
+    words = ["-input", f"{tmp_path}/in", "-mapper", "cat", "-reducer", "cat", "-numReduceTasks", "3", "-output"]
+    status, log = hadoop([*words, f"{tmp_path}/theirs"])
+    ours = streamkit("streaming", *words, f"{tmp_path}/ours")
+    assert outcome(0, ours.stderr, tmp_path / "ours", False, RECORD_COUNTS) == outcome(
+        status, log, tmp_path / "theirs", False, RECORD_COUNTS
+    )
 
 
 def compare(job, hadoop, tmp_path):
