@@ -72,7 +72,7 @@ class Tally:
         for end, found in by_end.items():
             if (text := "\n".join(found)).count("\n") < len(found):
                 self._piles[end].append(text)
-                self.size += getsizeof(text)
+                self.size += 2 * getsizeof(text)  # half the budget is for counting a pile
             else:  # a key holds a line break
                 _count_elements(self.totals, found)
                 self.size += (KEY_COST + SHORT) * len(found)
