@@ -24,6 +24,11 @@ SCATTERED = 0.85  # different keys for each occurrence of a new one
 SAMPLE, MIN_PILES = 1024, 8
 
 
+def cost_of_newest(totals: dict[str, int], count: int) -> int:
+    """Estimate the bytes that the last `count` keys take."""
+    return sum(map(len, islice(reversed(totals), count))) + KEY_COST * count
+
+
 class Tally:
     """Add to `totals`, and `settle` now and then.
 
@@ -42,7 +47,7 @@ class Tally:
         """Return the bytes that were added since the last call."""
         totals, before = self.totals, self.size
         new = len(totals) - self._known
-        self.size += sum(map(len, islice(reversed(totals), new))) + KEY_COST * new
+        self.size += cost_of_newest(totals, new)
         if self.longest:
             sample = self.strangers[:SAMPLE]
             self.longest = SHORT if _scattered(set(sample), len(sample)) else 0

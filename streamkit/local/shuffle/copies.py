@@ -28,9 +28,9 @@ def counted(records: Records) -> tuple[Records, Ints] | None:
     sample = Strings(records.data, records.offsets).slices.sample(SAMPLE)
     if (different := distinct(sample)[0].size) > MOSTLY_COPIES * sample.size:
         return None
-    if different != distinct(records.keys.sample(SAMPLE))[0].size:
-        return None
     keys, ending = records.keys, records.data[records.key_lengths[0] : records.offsets[1]]
+    if different != distinct(keys.sample(SAMPLE))[0].size:
+        return None
     short = (records.offsets[1:] - keys.ends == len(ending)) & (records.key_lengths <= SHORT)
     if len(ending) > SHORT or 2 * np.count_nonzero(short) < records.size:
         return _hashed(records)

@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 
 from .. import combine
 from ..shaking import COMBINE_VARIABLE
-from ..tally import KEY_COST
+from ..tally import KEY_COST, cost_of_newest
 from .records import dumps, loads_all
 
 TYPE_CHECKING = False
@@ -53,7 +53,7 @@ def _counts(pairs: Iterator[tuple[Any, Any]], budget: int) -> Iterator[Groups]:
                 yield from _texts(chain([(key, value)], pairs), budget)
                 return
         new, ended = len(counts) - known, value is None
-        added = sum(map(len, islice(reversed(counts), new))) + KEY_COST * new
+        added = cost_of_newest(counts, new)
         stride = min(2 * stride, combine.STRIDE) if added < budget // 16 else max(stride // 2, 4)
         size += added
         if ended or size > budget:
