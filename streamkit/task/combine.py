@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
+    from .writing import Batch
+
 BUDGET = 96 << 20  # estimated bytes held before the values are folded
 VALUE_COST = 24  # a list slot, and the share of ints that are objects of their own
-STRIDE = 1 << 14  # pairs between looks at the budget
+STRIDE = 1 << 12  # pairs between looks at the budget, and few enough for their keys to stay in the cache
 
 _NOTHING = object()
 _ZERO, _ONE = keys.encode(0), keys.encode(1)
@@ -62,34 +64,34 @@ def frozen(value: Any) -> tuple[Any, int]:
     return tuple(copy) if isinstance(value, tuple) else copy, 200 + 8 * len(text)
 
 
-def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[tuple[Any, Any]]:
-    if fold is sum:
-        return chain.from_iterable(_sums(pairs))
-    return chain.from_iterable(_tables(pairs, fold))
+def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Batch]:
+    """Yield the folded pairs in batches. Each is valid only until the next is asked for."""
+    return _sums(pairs) if fold is sum else _tables(pairs, fold)
 
 
-def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Iterable[Any]]:
+def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
     """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
     tally, most = Tally(), BUDGET // 2 // KEY_COST
-    totals, strangers, one = tally.totals, tally.strangers, 1
+    totals, find, strangers, one = tally.totals, tally.totals.get, tally.strangers, 1
     pairs, stride, ended = iter(pairs), 16, False
     while not ended:
         value: Any = _NOTHING
         longest = tally.longest
         for key, value in islice(pairs, stride):
-            if value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
-                try:
-                    total = totals.get(key)
-                except TypeError:  # `_tables` says what is wrong with the key
-                    total = None
-                if total is not None:
+            try:
+                total = find(key)
+            except TypeError:  # `_tables` says what is wrong with the key
+                total = None
+            if total is not None:
+                if value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
                     totals[key] = total + value
                     continue
-                if type(key) is str:
-                    if longest and value is one and key and len(key) <= longest:
-                        strangers.append(key)
-                    else:
-                        totals[key] = value
+            elif type(key) is str:
+                if value is one and len(key) <= longest:
+                    strangers.append(key)
+                    continue
+                if type(value) is int:
+                    totals[key] = value
                     continue
             yield from tally.drained(most)
             yield from _tables(chain([(key, value)], pairs), sum)
@@ -100,7 +102,7 @@ def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Iterable[Any]]:
             yield from tally.drained(most)
 
 
-def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Iterable[Any]]:
+def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Batch]:
     table: dict[Any, list[Any]] = {}
     find = table.get
     key_bytes = value_bytes = 0

@@ -71,10 +71,9 @@ def map_all(
     each = mapper if takes == "block" else forgiving(mapper, source)
     results = starmap(each, items) if takes == "pair" else map(each, items)
     pairs = _flattened([mapper(items)] if stream else results)
-    if (fold := shaken(combiner)) and reducer_follows():
-        pairs = combined(pairs, fold)
+    batches = combined(pairs, fold) if (fold := shaken(combiner)) and reducer_follows() else [pairs]
     sink = _shuffle_sink(output, wire)
-    _pump(pairs, source, sink, unread, stream)
+    _pump(batches, source, sink, unread, stream)
     if wire.shuffle and under_hadoop():
         report.count(report.WRITTEN, source.written(), report.GROUP)
 
@@ -117,7 +116,7 @@ def reduce_all(
         groups = watched(groups, source, wire)
         sink = _sink(output, wire.output, keys.encode if wire.output else plain.encode)
     pairs = _flattened([reducer(groups)] if stream else starmap(reducer, groups))
-    _pump(pairs, source, sink, records, stream)
+    _pump([pairs], source, sink, records, stream)
     if wire.shuffle and under_hadoop() and not as_combiner:
         report.count(report.ACCEPTED, source.accepted, report.GROUP)
 
@@ -176,10 +175,13 @@ def _shuffle_sink(output: int, wire: Wire) -> writing.Sink:
     return _sink(output, "", writing.plain_shuffle_key if reducer_follows() else plain.encode)
 
 
-def _pump(pairs: Pairs, source: reading.Source, sink: writing.Sink, unread: Iterator[Any], stream: bool) -> None:
+def _pump(
+    batches: Iterable[writing.Batch], source: reading.Source, sink: writing.Sink, unread: Iterator[Any], stream: bool
+) -> None:
     source.written = sink.written
     try:
-        sink.write(pairs)
+        for batch in batches:
+            sink.write(batch)
     finally:
         sink.stream.flush()
     if not (stream or source.finished):

@@ -14,14 +14,15 @@ from sys import getsizeof
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
-MANY = 1 << 15  # keys in the table when piling may begin
+MANY = 1 << 14  # keys in the table when piling may begin
 SHORT = 32  # characters in a key that may be piled
 RARE = 3  # the highest total that leaves the table
-SCATTERED = 0.85  # different keys for each occurrence of a new one
-SAMPLE, MIN_PILES = 1024, 8
+SCATTERED = 0.92  # different keys for each occurrence of a new one
+MIN_PILES = 8
+CHECK_EVERY = 32  # settlings between looks at whether keys are still scattered
 
 
 def cost_of_newest(totals: dict[str, int], count: int) -> int:
@@ -32,25 +33,26 @@ def cost_of_newest(totals: dict[str, int], count: int) -> int:
 class Tally:
     """Add to `totals`, and `settle` now and then.
 
-    A new key that counts as 1 and has from 1 to `longest` characters goes to `strangers` instead.
+    A new key that counts as 1 and has up to `longest` characters goes to `strangers` instead.
     """
 
     def __init__(self) -> None:
         self.totals: dict[str, int] = {}
         self.strangers: list[str] = []
-        self.longest = 0
+        self.longest = -1
         self.size = 0  # estimated bytes
         self._piles: dict[str, list[str]] = defaultdict(list)
-        self._known = 0
+        self._known = self._settled = 0
 
     def settle(self) -> int:
         """Return the bytes that were added since the last call."""
         totals, before = self.totals, self.size
         new = len(totals) - self._known
         self.size += cost_of_newest(totals, new)
-        if self.longest:
-            sample = self.strangers[:SAMPLE]
-            self.longest = SHORT if _scattered(set(sample), len(sample)) else 0
+        self._settled += 1
+        if self.longest > 0:
+            if not self._settled % CHECK_EVERY and not _scattered(set(self.strangers), len(self.strangers)):
+                self.longest = -1
             self._pile()
         elif self._known < MANY <= len(totals):
             newest = dict(islice(reversed(totals.items()), new))
@@ -61,7 +63,7 @@ class Tally:
         return self.size - before
 
     def _thin(self) -> None:
-        rare = [key for key, total in self.totals.items() if 0 < total <= RARE and 0 < len(key) <= SHORT]
+        rare = [key for key, total in self.totals.items() if 0 < total <= RARE and len(key) <= SHORT]
         while rare:
             self.strangers += [key := rare.pop()] * self.totals.pop(key)
         self._pile()
@@ -72,7 +74,10 @@ class Tally:
     def _pile(self) -> None:
         by_end = defaultdict(list)
         for key in self.strangers:
-            by_end[key[-1]].append(key)
+            try:
+                by_end[key[-1]].append(key)
+            except IndexError:
+                self.totals[""] = self.totals.get("", 0) + 1
         self.strangers.clear()
         for end, found in by_end.items():
             if (text := "\n".join(found)).count("\n") < len(found):
@@ -82,7 +87,7 @@ class Tally:
                 _count_elements(self.totals, found)
                 self.size += (KEY_COST + SHORT) * len(found)
 
-    def drained(self, most: int) -> Iterator[Iterable[tuple[str, int]]]:
+    def drained(self, most: int) -> Iterator[dict[str, int]]:
         """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
         totals = self.totals
         self._pile()
@@ -94,10 +99,10 @@ class Tally:
                     _count_elements(counts, texts.pop().split("\n"))
                 for key in counts.keys() & totals.keys():
                     totals[key] += counts.pop(key)
-                yield counts.items()
-        yield totals.items()
+                yield counts
+        yield totals
         totals.clear()
-        self.size = self._known = self.longest = 0
+        self.size, self._known, self.longest = 0, 0, -1
 
 
 def _scattered(different: set[str] | dict[str, int], occurrences: int) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from . import keys, plain, values
 from .errors import TaskError
 
@@ -10,7 +12,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
+    Batch = Iterable[tuple[Any, Any]] | dict[str, int]  # pairs, or a combiner's totals
+
 WRITE_BYTES = 1 << 18
+JOINED = 1024  # totals to write at once
 
 
 class Sink:
@@ -38,7 +43,25 @@ class Sink:
                     raise TaskError(f"the record with the key {key!r:.200} cannot be written: {error}") from None
                 count += 1
 
-        self.write = write
+        def write_totals(totals: dict[str, int]) -> None:
+            """Give the same lines, with no step in Python for each."""
+            nonlocal count
+            names, numbers = iter(totals), iter(totals.values())
+            while found := list(islice(names, JOINED)):
+                sums = list(islice(numbers, JOINED))
+                small = sum(map(len, found)) < WRITE_BYTES and max(map(abs, different := set(sums))) < 1 << 64
+                if checked or not small or not "".join(found).isprintable():
+                    write(zip(found, sums))
+                    continue
+                cells = [prefix] * (3 * len(found))
+                cells[1::3], cells[2::3] = found, map({total: f"\t{total}\n" for total in different}.__getitem__, sums)
+                send("".join(cells))
+                count += len(found)
+
+        def write_batch(batch: Batch) -> None:
+            return write_totals(batch) if isinstance(batch, dict) else write(batch)
+
+        self.write = write_batch
         self.written = lambda: count
 
 

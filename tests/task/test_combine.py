@@ -1,15 +1,22 @@
 import random
+import tempfile
 import tracemalloc
 from collections import Counter, defaultdict
+from itertools import groupby
 from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamkit.task import combine, keys, tally
+from streamkit.task import TaskError, combine, keys, tally, writing
 
 KEYS = ["a", "b", "", 1, 1.0, True, 0, False, 2, 2.0, (1, "a"), (True, "a"), b"a", None]
+
+
+def combined(pairs, fold):
+    for batch in combine.combined(pairs, fold):
+        yield from batch.items() if isinstance(batch, dict) else batch
 
 
 def reduced(pairs, fold):
@@ -27,7 +34,7 @@ def reduced(pairs, fold):
 def test_a_result_does_not_depend_on_combining(pairs, budget, fold):
     pairs = [(key, value % 1000) for key, value in pairs]
     with mock.patch.multiple(combine, BUDGET=budget, STRIDE=4):
-        assert reduced(combine.combined(pairs, fold), fold) == reduced(pairs, fold)
+        assert reduced(combined(pairs, fold), fold) == reduced(pairs, fold)
 
 
 def test_a_value_that_is_changed_after_it_is_yielded_is_kept_as_it_was():
@@ -36,14 +43,14 @@ def test_a_value_that_is_changed_after_it_is_yielded_is_kept_as_it_was():
         for row["n"] in range(3):
             yield "k", row
 
-    assert list(combine.combined(pairs(), lambda rows: [row["n"] for row in rows])) == [("k", [0, 1, 2])]
+    assert list(combined(pairs(), lambda rows: [row["n"] for row in rows])) == [("k", [0, 1, 2])]
 
 
 @pytest.mark.parametrize("fold", [sum, max])
 def test_distinct_keys_are_passed_on_before_the_input_ends(fold):
     source = iter(range(1_000_000))
     with mock.patch.object(combine, "BUDGET", 1 << 20):
-        next(combine.combined(((str(n), 1) for n in source), fold))
+        next(combined(((str(n), 1) for n in source), fold))
     assert next(source) < 50_000
 
 
@@ -54,10 +61,10 @@ def test_distinct_keys_are_passed_on_before_the_input_ends(fold):
 )
 def test_a_result_does_not_depend_on_piling(pairs, others, budget):
     with (
-        mock.patch.multiple(tally, MANY=3, SHORT=3, SCATTERED=0.2, MIN_PILES=1),
+        mock.patch.multiple(tally, MANY=3, SHORT=3, SCATTERED=0.2, MIN_PILES=1, CHECK_EVERY=3),
         mock.patch.multiple(combine, BUDGET=budget, STRIDE=4),
     ):
-        assert reduced(combine.combined(pairs + others, sum), sum) == reduced(pairs + others, sum)
+        assert reduced(combined(pairs + others, sum), sum) == reduced(pairs + others, sum)
 
 
 def ids(count, among):
@@ -67,16 +74,36 @@ def ids(count, among):
 
 def test_scattered_ids_are_piled_and_each_comes_out_once():
     found = [*ids(300_000, 100_000), *["user7", "late"] * 30_000]
-    pairs = list(combine.combined(((key, 1) for key in found), sum))
+    pairs = list(combined(((key, 1) for key in found), sum))
     assert sorted(pairs) == sorted(Counter(found).items())
-    assert len({key[-1] for key, _ in pairs[:5000]}) == 1
+    assert len([end for end, _ in groupby(key[-1] for key, _ in pairs[:50_000])]) <= 11
 
 
 def test_piles_stay_within_the_budget():
     tracemalloc.start()
     try:
         with mock.patch.multiple(combine, BUDGET=1 << 20, STRIDE=512), mock.patch.object(tally, "MANY", 1024):
-            total = sum(count for _, count in combine.combined(((key, 1) for key in ids(100_000, 10**25)), sum))
+            total = sum(count for _, count in combined(((key, 1) for key in ids(100_000, 10**25)), sum))
         assert (total, tracemalloc.get_traced_memory()[1] < 2 << 20) == (100_000, True)
     finally:
         tracemalloc.stop()
+
+
+def written(batch, prefix):
+    with tempfile.TemporaryFile() as file:
+        sink = writing.Sink(file.fileno(), prefix, keys.encode)
+        sink.write(batch)
+        sink.stream.flush()
+        file.seek(0)
+        return file.read(), sink.written()
+
+
+@given(st.dictionaries(st.text("ab\t\né\udc80", max_size=3), st.integers()), st.sampled_from(["", "@%"]))
+def test_totals_are_written_as_their_pairs_would_be(totals, prefix):
+    with mock.patch.object(writing, "JOINED", 2):
+        assert written(totals, prefix) == written(totals.items(), prefix)
+
+
+def test_a_total_that_cannot_be_written_is_named():
+    with pytest.raises(TaskError, match="the key 'huge' cannot be written"):
+        written({"small": 1, "huge": 10**5000}, "")
