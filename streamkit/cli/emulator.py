@@ -3,7 +3,10 @@
 import os
 import warnings
 
-M_TRIM_THRESHOLD, M_TOP_PAD, M_MMAP_THRESHOLD = -1, -2, -3
+M_TRIM_THRESHOLD, M_TOP_PAD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -2, -3, -8
+# By default glibc returns each large buffer to the kernel, and page faults then cost more than the sort.
+# With one heap for all threads, each phase reuses the pages of the one before.
+ALLOCATOR = {M_MMAP_THRESHOLD: 32 << 20, M_TRIM_THRESHOLD: 128 << 20, M_TOP_PAD: 64 << 20, M_ARENA_MAX: 1}
 
 
 def load() -> None:
@@ -18,15 +21,15 @@ def load() -> None:
         # Each release of NumPy knows only some of those names.
         warnings.filterwarnings("ignore", "(?s).*NPY_DISABLE_CPU_FEATURES")
         # Imported from deeper down, it crosses the end of CPython's frame stack, and maps a page for each call.
-        import numpy  # noqa: F401
+        import numpy
 
-    import streamkit.local  # noqa: F401
+    from streamkit.local import memory
 
     os.environ.clear()  # tasks must not inherit them
     os.environ.update(before)
     import ctypes
 
-    # By default glibc returns each large buffer to the kernel, and page faults then cost more than the sort.
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        for parameter, value in ((M_MMAP_THRESHOLD, 32 << 20), (M_TRIM_THRESHOLD, 128 << 20), (M_TOP_PAD, 64 << 20)):
+        for parameter, value in ALLOCATOR.items():
             mallopt(parameter, value)
+        memory.expect_more(numpy.empty(16 << 20, numpy.uint8))  # this grows the heap, but touches none of it

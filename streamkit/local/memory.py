@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-HEAP = 64 << 20  # glibc serves each thread from heaps of this size and alignment
+STRETCH = 64 << 20  # by which glibc grows a heap
 LARGE = 1 << 20
 
 
@@ -19,12 +19,13 @@ def _libc() -> ctypes.CDLL:
 
 
 def expect_more(array: NDArray[Any]) -> None:
-    """Ask for huge pages around a large array, where the next ones will be put.
+    """Ask for huge pages from a large array on, where the next ones will be put.
 
     Faulting in small pages takes longer than sorting what they hold, and Arrow cannot be handed a buffer to fill.
     """
     if array.nbytes >= LARGE and hasattr(mmap, "MADV_HUGEPAGE"):
-        _libc().madvise(ctypes.c_void_p(array.ctypes.data & -HEAP), ctypes.c_size_t(HEAP), mmap.MADV_HUGEPAGE)
+        start = ctypes.c_void_p(array.ctypes.data & -mmap.PAGESIZE)
+        _libc().madvise(start, ctypes.c_size_t(array.nbytes + STRETCH), mmap.MADV_HUGEPAGE)
 
 
 def may_reserve() -> bool:
