@@ -48,11 +48,12 @@ class Janitor:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._watcher.communicate()
+        with self._lock:
+            self._watcher.communicate()
 
     def watch(self, group: int, alive: bool) -> None:
         """Add a process group to those that must not outlive the run, or take it off."""
         with self._lock:
             (self._groups.add if alive else self._groups.discard)(group)
-            if self._watcher.stdin:
+            if self._watcher.stdin and not self._watcher.stdin.closed:  # a failed run's threads may end after it
                 self._watcher.stdin.write(f"{' '.join(map(str, self._groups))}\n".encode())

@@ -10,6 +10,9 @@ from contextlib import contextmanager
 import pytest
 from support import lines, need, run, script, shell, streamkit, write
 
+from streamkit.janitor import Janitor
+from streamkit.local.process import Process
+
 BIG = "".join(f"{n:07}\tsome value\n" for n in range(200_000))
 
 
@@ -160,3 +163,11 @@ def test_more_runs_than_the_open_file_limit(job):
     job.define("{mapper: cat, reducer: cat, reducers: 2}", BIG, "settings: {mapreduce.job.maps: 120}")
     shell(f"ulimit -n 40; streamkit run-local {job.folder} --memory 1M --workers 2", env=job.env)
     assert lines(job.folder / "out") == BIG.encode().splitlines()
+
+
+def test_a_task_may_end_after_its_run_has_failed(tmp_path):
+    """A reducer's pipes have a thread of their own, which outlives a failed write of its part file."""
+    with Janitor(tmp_path) as janitor:
+        task = Process(["sleep", "600"], os.environ, tmp_path, janitor)
+    with task:
+        assert task.status == -signal.SIGKILL

@@ -23,7 +23,7 @@ from streamkit.plan.result import FRAMEWORK
 
 T = TypeVar("T")
 HOT_KEYS = 3
-AHEAD_BYTES, AHEAD_ITEMS = 16 << 20, 16
+AHEAD_BYTES, AHEAD_ITEMS = 24 << 20, 16
 UNPACK_AHEAD = 1 << 20  # compressed bytes that repay a thread of their own
 
 

@@ -84,10 +84,14 @@ class StepRun:
             if options.arrange:
                 batches = options.arrange(self._number, batches)
             batches = stages.reduce_input(task, batches, hot)
-            if conf.reducers < self._workers:  # a core is free for the merge
-                batches = stages.read_ahead(batches, lambda batch: len(batch[0].data) + ROW_WEIGHT * batch[0].size)
-            empty = not sizes[task.name.number]
-            self._write(task, stages.reduce_nothing(task) if empty else stages.reduce_output(task, batches))
+            if not sizes[task.name.number]:
+                output = stages.reduce_nothing(task)
+            elif conf.reducers < self._workers:  # with a core free, the merge and the part file get a thread each
+                batches = stages.read_ahead(batches, lambda batch: _weight(batch[0]))
+                output = stages.read_ahead(stages.reduce_output(task, batches), _weight)
+            else:
+                output = stages.reduce_output(task, batches)
+            self._write(task, output)
             self._hot += [HotKey(self._shown(key), size) for size, key in hot]
             self._hot += [HotKey(note.key, note.number) for note in task.log.notes if note.kind == "hot"]
 
@@ -191,3 +195,7 @@ class StepRun:
             fields = [keys.decode(field) for field in text.removeprefix(prefix).split("\t")]
             text = str(fields[0] if len(fields) == 1 else tuple(fields))
         return text[:200]
+
+
+def _weight(batch: Records) -> int:
+    return len(batch.data) + ROW_WEIGHT * batch.size
