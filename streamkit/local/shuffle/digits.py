@@ -72,6 +72,6 @@ class Scale(NamedTuple):
         codes = np.zeros(planes.shape[1], np.int64)
         for position, zero, base in self.digits:
             codes *= base
-            codes += np.maximum(planes[position], np.uint8(zero)) - np.uint8(zero)
+            codes += (planes[position] - np.uint8(zero)) * (planes[position] > 0)
         codes >>= self.shift
         return codes

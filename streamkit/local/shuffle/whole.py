@@ -46,11 +46,13 @@ class Whole:
 
         with ThreadPoolExecutor(workers) as pool:
             self._exact = coding.code(records, runs, code_bits, pool, keep)
-            sorting = pool.submit(self._words.view(np.float64).sort)
+            floats, half = self._words.view(np.float64), records.size // 2
+            floats.partition(half)
+            sorting = pool.map(np.ndarray.sort, (floats[:half], floats[half:]))
             self._width = _common_width(records.offsets, runs)
             if not self._width:
-                load_arrow()  # while a core is free
-            sorting.result()
+                load_arrow()  # while the sorts leave the GIL free
+            list(sorting)
         if not (self._exact or firsts_of(self._words[:: self._rows_in(STRIDE)] >> self._low_bits).all()):
             raise coding.Unsuited  # settling so large a tie would take too much memory
         tops = (np.arange(partitions + 1) << code_bits + self._low_bits) + (1 << WORD_BITS)
