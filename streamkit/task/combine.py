@@ -76,7 +76,7 @@ def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
     pairs, stride, ended = iter(pairs), 16, False
     while not ended:
         value: Any = _NOTHING
-        longest = tally.longest
+        piled = one if tally.piling else _NOTHING
         for key, value in islice(pairs, stride):
             try:
                 total = find(key)
@@ -87,8 +87,11 @@ def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
                     totals[key] = total + value
                     continue
             elif type(key) is str:
-                if value is one and len(key) <= longest:
-                    strangers.append(key)
+                if value is piled:
+                    try:
+                        strangers[key[-1]].append(key)
+                    except IndexError:
+                        totals[key] = one
                     continue
                 if type(value) is int:
                     totals[key] = value

@@ -9,20 +9,19 @@ from __future__ import annotations
 
 import marshal
 from _collections import _count_elements, defaultdict  # type: ignore[import-not-found]
-from itertools import islice
-from sys import getsizeof
+from itertools import chain, islice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Collection, Iterator
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
 MANY = 1 << 14  # keys in the table when piling may begin
-SHORT = 32  # characters in a key that may be piled
+SHORT = 32  # the mean length of keys that are worth piling
 RARE = 3  # the highest total that leaves the table
 SCATTERED = 0.92  # different keys for each occurrence of a new one
 MIN_PILES = 8
-CHECK_EVERY = 32  # settlings between looks at whether keys are still scattered
+CHECK_EVERY = 32  # settlings between looks at whether piling still pays
 
 
 def cost_of_newest(totals: dict[str, int], count: int) -> int:
@@ -33,13 +32,13 @@ def cost_of_newest(totals: dict[str, int], count: int) -> int:
 class Tally:
     """Add to `totals`, and `settle` now and then.
 
-    A new key that counts as 1 and has up to `longest` characters goes to `strangers` instead.
+    While `piling`, a new key that counts as 1 goes to the `strangers` of its last character instead.
     """
 
     def __init__(self) -> None:
         self.totals: dict[str, int] = {}
-        self.strangers: list[str] = []
-        self.longest = -1
+        self.strangers: dict[str, list[str]] = defaultdict(list)
+        self.piling = False
         self.size = 0  # estimated bytes
         self._piles: dict[str, list[str]] = defaultdict(list)
         self._known = self._settled = 0
@@ -50,42 +49,38 @@ class Tally:
         new = len(totals) - self._known
         self.size += cost_of_newest(totals, new)
         self._settled += 1
-        if self.longest > 0:
-            if not self._settled % CHECK_EVERY and not _scattered(set(self.strangers), len(self.strangers)):
-                self.longest = -1
+        if self.piling:
+            if not self._settled % CHECK_EVERY:
+                found = list(chain.from_iterable(self.strangers.values()))
+                self.piling = _worth_piling(set(found), len(found))
             self._pile()
         elif self._known < MANY <= len(totals):
             newest = dict(islice(reversed(totals.items()), new))
-            if _scattered(newest, sum(newest.values())):
-                self.longest = SHORT
+            self.piling = _worth_piling(newest, sum(newest.values()))
+            if self.piling:
                 self._thin()
         self._known = len(totals)
         return self.size - before
 
     def _thin(self) -> None:
-        rare = [key for key, total in self.totals.items() if 0 < total <= RARE and len(key) <= SHORT]
+        rare = [key for key, total in self.totals.items() if 0 < total <= RARE and 0 < len(key) <= SHORT]
         while rare:
-            self.strangers += [key := rare.pop()] * self.totals.pop(key)
+            key = rare.pop()
+            self.strangers[key[-1]] += [key] * self.totals.pop(key)
         self._pile()
         frequent = marshal.dumps(self.totals)  # copies lie side by side in memory
         self.totals.clear()
         self.totals.update(marshal.loads(frequent))
 
     def _pile(self) -> None:
-        by_end = defaultdict(list)
-        for key in self.strangers:
-            try:
-                by_end[key[-1]].append(key)
-            except IndexError:
-                self.totals[""] = self.totals.get("", 0) + 1
-        self.strangers.clear()
-        for end, found in by_end.items():
+        for end, found in self.strangers.items():
             if (text := "\n".join(found)).count("\n") < len(found):
                 self._piles[end].append(text)
-                self.size += 2 * getsizeof(text)  # half the budget is for counting a pile
+                self.size += 2 * text.__sizeof__()  # half the budget is for counting a pile
             else:  # a key holds a line break
                 _count_elements(self.totals, found)
-                self.size += (KEY_COST + SHORT) * len(found)
+                self.size += len(text) + KEY_COST * len(found)
+        self.strangers.clear()
 
     def drained(self, most: int) -> Iterator[dict[str, int]]:
         """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
@@ -102,8 +97,12 @@ class Tally:
                 yield counts
         yield totals
         totals.clear()
-        self.size, self._known, self.longest = 0, 0, -1
+        self.size, self._known, self.piling = 0, 0, False
 
 
-def _scattered(different: set[str] | dict[str, int], occurrences: int) -> bool:
-    return len(different) > SCATTERED * occurrences and len({key[-1:] for key in different}) >= MIN_PILES
+def _worth_piling(different: Collection[str], occurrences: int) -> bool:
+    return (
+        len(different) > SCATTERED * occurrences
+        and sum(map(len, different)) <= SHORT * len(different)
+        and len({key[-1:] for key in different}) >= MIN_PILES
+    )

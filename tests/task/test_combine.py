@@ -2,7 +2,7 @@ import random
 import tempfile
 import tracemalloc
 from collections import Counter, defaultdict
-from itertools import groupby
+from itertools import chain, groupby
 from unittest import mock
 
 import pytest
@@ -79,12 +79,13 @@ def test_scattered_ids_are_piled_and_each_comes_out_once():
     assert len([end for end, _ in groupby(key[-1] for key, _ in pairs[:50_000])]) <= 11
 
 
-def test_piles_stay_within_the_budget():
+@pytest.mark.parametrize("late", [[], ["long" * 100] * 50_000], ids=["ids", "then one long key"])
+def test_piles_stay_within_the_budget(late):
     tracemalloc.start()
     try:
         with mock.patch.multiple(combine, BUDGET=1 << 20, STRIDE=512), mock.patch.object(tally, "MANY", 1024):
-            total = sum(count for _, count in combined(((key, 1) for key in ids(100_000, 10**25)), sum))
-        assert (total, tracemalloc.get_traced_memory()[1] < 2 << 20) == (100_000, True)
+            total = sum(count for _, count in combined(((key, 1) for key in chain(ids(100_000, 10**25), late)), sum))
+        assert (total, tracemalloc.get_traced_memory()[1] < 2 << 20) == (100_000 + len(late), True)
     finally:
         tracemalloc.stop()
 
