@@ -21,9 +21,9 @@ def load() -> None:
         # Each release of NumPy knows only some of those names.
         warnings.filterwarnings("ignore", "(?s).*NPY_DISABLE_CPU_FEATURES")
         # Imported from deeper down, it crosses the end of CPython's frame stack, and maps a page for each call.
-        import numpy
+        import numpy  # noqa: F401
 
-    from streamkit.local import memory
+    import streamkit.local  # noqa: F401
 
     os.environ.clear()  # tasks must not inherit them
     os.environ.update(before)
@@ -32,4 +32,3 @@ def load() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for parameter, value in ALLOCATOR.items():
             mallopt(parameter, value)
-        memory.expect_more(numpy.empty(16 << 20, numpy.uint8))  # this grows the heap, but touches none of it
