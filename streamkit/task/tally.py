@@ -1,8 +1,8 @@
 """Holds the totals of str keys, without a cache miss for each rare one.
 
-A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, only the
-frequent ones stay in it. The others wait as text, in a pile for each last character, and each pile is counted by
-itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
+A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, it stops
+growing: the frequent keys have come by then. Later ones wait in a pile for each last character, and each pile is counted
+by itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
 """
 
 from __future__ import annotations
@@ -16,9 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
-MANY = 1 << 14  # keys in the table when piling may begin
+MANY = 11_000  # keys in the table when piling may begin: a dict has just grown, so a stranger meets few of them
 SHORT = 32  # the mean length of keys that are worth piling
-RARE = 3  # the highest total that leaves the table
 SCATTERED = 0.92  # different keys for each occurrence of a new one
 MIN_PILES = 8
 CHECK_EVERY = 32  # settlings between looks at whether piling still pays
@@ -40,7 +39,7 @@ class Tally:
         self.strangers: dict[str, list[str]] = defaultdict(list)
         self.piling = False
         self.size = 0  # estimated bytes
-        self._piles: dict[str, list[str]] = defaultdict(list)
+        self._piles: dict[str, list[bytes]] = defaultdict(list)
         self._known = self._settled = 0
 
     def settle(self) -> int:
@@ -57,43 +56,25 @@ class Tally:
         elif self._known < MANY <= len(totals):
             newest = dict(islice(reversed(totals.items()), new))
             self.piling = _worth_piling(newest, sum(newest.values()))
-            if self.piling:
-                self._thin()
         self._known = len(totals)
         return self.size - before
 
-    def _thin(self) -> None:
-        rare = [key for key, total in self.totals.items() if 0 < total <= RARE and 0 < len(key) <= SHORT]
-        while rare:
-            key = rare.pop()
-            self.strangers[key[-1]] += [key] * self.totals.pop(key)
-        self._pile()
-        frequent = marshal.dumps(self.totals)  # copies lie side by side in memory
-        self.totals.clear()
-        self.totals.update(marshal.loads(frequent))
-
     def _pile(self) -> None:
         for end, found in self.strangers.items():
-            if (text := "\n".join(found)).count("\n") < len(found):
-                self._piles[end].append(text)
-                self.size += 2 * text.__sizeof__()  # half the budget is for counting a pile
-            else:  # a key holds a line break
-                _count_elements(self.totals, found)
-                self.size += len(text) + KEY_COST * len(found)
+            self._piles[end].append(packed := marshal.dumps(found))
+            self.size += 2 * packed.__sizeof__()  # half the budget is for counting a pile
         self.strangers.clear()
 
     def drained(self, most: int) -> Iterator[dict[str, int]]:
-        """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
+        """Yield all totals and forget them. A piled key may come twice. No batch of them is much over `most`."""
         totals = self.totals
         self._pile()
         while self._piles:
-            texts = self._piles.popitem()[1]
-            while texts:
+            pile = self._piles.popitem()[1]
+            while pile:
                 counts: dict[str, int] = {}
-                while texts and len(counts) <= most:
-                    _count_elements(counts, texts.pop().split("\n"))
-                for key in counts.keys() & totals.keys():
-                    totals[key] += counts.pop(key)
+                while pile and len(counts) <= most:
+                    _count_elements(counts, marshal.loads(pile.pop()))
                 yield counts
         yield totals
         totals.clear()
