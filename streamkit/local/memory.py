@@ -42,6 +42,6 @@ def reserve(size: int) -> mmap.mmap:
 
 
 def give_back() -> None:
-    """Return the free parts of glibc's heaps, which the next phase's threads may not be the ones to reuse."""
+    """Return the free parts of glibc's heap, whose gaps the next phase's arrays may not fit."""
     if trim := getattr(_libc(), "malloc_trim", None):
         trim(0)

@@ -1,8 +1,8 @@
 """Holds the totals of str keys, without a cache miss for each rare one.
 
 A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, it stops
-growing: the frequent keys have come by then. Later ones wait in a pile for each last character, and each pile is counted
-by itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
+growing: the frequent keys have come by then. Later ones wait in a pile for each last character, and each pile is
+counted by itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
 """
 
 from __future__ import annotations

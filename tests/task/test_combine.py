@@ -79,6 +79,12 @@ def test_scattered_ids_are_piled_and_each_comes_out_once():
     assert len([end for end, _ in groupby(key[-1] for key, _ in pairs[:50_000])]) <= 11
 
 
+def test_a_key_that_turns_frequent_late_ends_the_piling_and_keeps_its_total():
+    found = [*ids(50_000, 10**9), *["late"] * 300_000]
+    parts = [count for key, count in combined(((key, 1) for key in found), sum) if key == "late"]
+    assert (len(parts), sum(parts)) == (2, 300_000)
+
+
 @pytest.mark.parametrize("late", [[], ["long" * 100] * 50_000], ids=["ids", "then one long key"])
 def test_piles_stay_within_the_budget(late):
     tracemalloc.start()
