@@ -72,30 +72,32 @@ def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any])
 def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
     """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
     tally, most = Tally(), BUDGET // 2 // KEY_COST
-    totals, find, strangers, one = tally.totals, tally.totals.get, tally.strangers, 1
+    totals, strangers, one = tally.totals, tally.strangers, 1
+    find, countdown_of = totals.get, tally.countdowns.get
     pairs, stride, ended = iter(pairs), 16, False
     while not ended:
         value: Any = _NOTHING
         piled = one if tally.piling else _NOTHING
         for key, value in islice(pairs, stride):
             try:
-                total = find(key)
-            except TypeError:  # `_tables` says what is wrong with the key
-                total = None
-            if total is not None:
-                if value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
-                    totals[key] = total + value
-                    continue
-            elif type(key) is str:
                 if value is piled:
-                    try:
+                    countdown = countdown_of(key)
+                    if countdown is not None:
+                        next(countdown)
+                        continue
+                    if type(key) is str:
                         strangers[key[-1]].append(key)
-                    except IndexError:
-                        totals[key] = one
-                    continue
-                if type(value) is int:
-                    totals[key] = value
-                    continue
+                        continue
+                elif value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
+                    total = find(key)
+                    if total is not None:
+                        totals[key] = total + value
+                        continue
+                    if type(key) is str:
+                        totals[key] = value
+                        continue
+            except TypeError:  # `_tables` says what is wrong with the key
+                pass
             yield from tally.drained(most)
             yield from _tables(chain([(key, value)], pairs), sum)
             return

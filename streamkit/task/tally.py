@@ -1,23 +1,25 @@
 """Holds the totals of str keys, without a cache miss for each rare one.
 
-A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, it stops
-growing: the frequent keys have come by then. Later ones wait in a pile for each last character, and each pile is
-counted by itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
+A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, only the
+frequent ones are counted as they come. The others wait in a pile for each last character, and each pile is counted by
+itself at the end. Keys that come in bursts find their entries in the cache anyway, and are not piled.
 """
 
 from __future__ import annotations
 
 import marshal
 from _collections import _count_elements, defaultdict  # type: ignore[import-not-found]
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from sys import maxsize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
-MANY = 11_000  # keys in the table when piling may begin: a dict has just grown, so a stranger meets few of them
+MANY = 1 << 15  # keys in the table when piling may begin
 SHORT = 32  # the mean length of keys that are worth piling
+RARE = 3  # the highest total that leaves the table
 SCATTERED = 0.92  # different keys for each occurrence of a new one
 MIN_PILES = 8
 CHECK_EVERY = 32  # settlings between looks at whether piling still pays
@@ -31,11 +33,13 @@ def cost_of_newest(totals: dict[str, int], count: int) -> int:
 class Tally:
     """Add to `totals`, and `settle` now and then.
 
-    While `piling`, a new key that counts as 1 goes to the `strangers` of its last character instead.
+    While `piling`, a key that counts as 1 takes the `next` of its countdown instead, which needs no second lookup and
+    no new int. If it has none, it goes to the `strangers` of its last character. The empty key always has one.
     """
 
     def __init__(self) -> None:
         self.totals: dict[str, int] = {}
+        self.countdowns: dict[str, repeat[None]] = {}
         self.strangers: dict[str, list[str]] = defaultdict(list)
         self.piling = False
         self.size = 0  # estimated bytes
@@ -56,8 +60,21 @@ class Tally:
         elif self._known < MANY <= len(totals):
             newest = dict(islice(reversed(totals.items()), new))
             self.piling = _worth_piling(newest, sum(newest.values()))
+            if self.piling:
+                self._thin()
         self._known = len(totals)
         return self.size - before
+
+    def _thin(self) -> None:
+        totals, frequent = self.totals, [""]
+        for key in [key for key in totals if 0 < len(key) <= SHORT]:
+            if 0 < totals[key] <= RARE:
+                self.strangers[key[-1]] += [key] * totals.pop(key)
+            else:
+                frequent.append(key)
+        self._pile()
+        for key in marshal.loads(marshal.dumps(frequent)):  # copies lie side by side in memory
+            self.countdowns.setdefault(key, repeat(None, maxsize))
 
     def _pile(self) -> None:
         for end, found in self.strangers.items():
@@ -76,6 +93,10 @@ class Tally:
                 while pile and len(counts) <= most:
                     _count_elements(counts, marshal.loads(pile.pop()))
                 yield counts
+        while self.countdowns:
+            key, countdown = self.countdowns.popitem()
+            if ones := maxsize - countdown.__length_hint__():
+                totals[key] = totals.get(key, 0) + ones
         yield totals
         totals.clear()
         self.size, self._known, self.piling = 0, 0, False

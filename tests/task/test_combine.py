@@ -73,7 +73,7 @@ def ids(count, among):
 
 
 def test_scattered_ids_are_piled_and_each_comes_out_once():
-    found = list(ids(300_000, 100_000))
+    found = [*["user7", ""] * 10, *ids(300_000, 100_000), *["user7", ""] * 10]
     pairs = list(combined(((key, 1) for key in found), sum))
     assert sorted(pairs) == sorted(Counter(found).items())
     assert len([end for end, _ in groupby(key[-1] for key, _ in pairs[:50_000])]) <= 11
