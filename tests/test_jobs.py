@@ -53,6 +53,14 @@ def test_a_job_gives_the_same_result_when_windows_saved_every_file(name, tmp_pat
     streamkit("test", folder, "--no-shake")
 
 
+def test_the_json_job_takes_a_type_in_any_case_and_names_the_line_of_a_bad_number(tmp_path):
+    event = '{"type": " Request", "path": "/", "status": "500", "ms": %s}\n'
+    write(tmp_path, {"good.jsonl": event % '"4"', "bad.jsonl": event % 4 + event % "null"})
+    command = ("run-local", JOBS / "jsonl_events", "--output", "-", "--input")
+    assert streamkit(*command, tmp_path / "good.jsonl").stdout == b'/\t{"calls": 1, "errors": 1, "mean_ms": 4.0}\n'
+    assert "bad.jsonl:2" in streamkit(*command, tmp_path / "bad.jsonl", ok=False).stderr
+
+
 def test_the_csv_job_reads_a_file_that_is_large_enough_to_be_split(tmp_path):
     write(tmp_path, {"in.csv": "note,team,minutes\n" + '"a\nb,Other,9\nc",Lamps,2\n' * 60_000})
     streamkit("run-local", JOBS / "csv_tickets", "--input", tmp_path / "in.csv", "--output", tmp_path / "out")

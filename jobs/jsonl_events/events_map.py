@@ -7,8 +7,9 @@ from streamkit import task
 
 
 def requests(event):
-    if event["type"] == "request":
-        yield event["path"], (1, int(event["status"] >= 500), event["ms"])
+    if event["type"].strip().lower() == "request":
+        # A bad number fails here, where its line is known, and not later in the combiner.
+        yield event["path"], (1, int(int(event["status"]) >= 500), float(event["ms"]))
     else:
         task.count("other events")
 
