@@ -83,8 +83,12 @@ class Tally:
         self.strangers.clear()
 
     def drained(self, most: int) -> Iterator[dict[str, int]]:
-        """Yield all totals and forget them. A piled key may come twice. No batch of them is much over `most`."""
+        """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
         totals = self.totals
+        while self.countdowns:
+            key, countdown = self.countdowns.popitem()
+            if ones := maxsize - countdown.__length_hint__():
+                totals[key] = totals.get(key, 0) + ones
         self._pile()
         while self._piles:
             pile = self._piles.popitem()[1]
@@ -92,11 +96,9 @@ class Tally:
                 counts: dict[str, int] = {}
                 while pile and len(counts) <= most:
                     _count_elements(counts, marshal.loads(pile.pop()))
+                for key in counts.keys() & totals.keys():
+                    totals[key] += counts.pop(key)
                 yield counts
-        while self.countdowns:
-            key, countdown = self.countdowns.popitem()
-            if ones := maxsize - countdown.__length_hint__():
-                totals[key] = totals.get(key, 0) + ones
         yield totals
         totals.clear()
         self.size, self._known, self.piling = 0, 0, False

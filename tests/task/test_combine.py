@@ -73,16 +73,16 @@ def ids(count, among):
 
 
 def test_scattered_ids_are_piled_and_each_comes_out_once():
-    found = [*["user7", ""] * 10, *ids(300_000, 100_000), *["user7", ""] * 10]
+    found = [*["user7", ""] * 10, *ids(300_000, 100_000), *["user7", ""] * 10, *["user7", "late"] * 30_000]
     pairs = list(combined(((key, 1) for key in found), sum))
     assert sorted(pairs) == sorted(Counter(found).items())
     assert len([end for end, _ in groupby(key[-1] for key, _ in pairs[:50_000])]) <= 11
 
 
-def test_a_key_that_turns_frequent_late_ends_the_piling_and_keeps_its_total():
+def test_a_key_that_turns_frequent_late_comes_out_once():
     found = [*ids(50_000, 10**9), *["late"] * 300_000]
     parts = [count for key, count in combined(((key, 1) for key in found), sum) if key == "late"]
-    assert (len(parts), sum(parts)) == (2, 300_000)
+    assert (len(parts), sum(parts)) == (1, 300_000)
 
 
 @pytest.mark.parametrize("late", [[], ["long" * 100] * 50_000], ids=["ids", "then one long key"])
