@@ -82,7 +82,8 @@ class Sorter(NamedTuple):
         firsts = order.firsts if self.by_bytes else None
         if self.partitions == 1:
             return rows, np.array([0, records.size]), firsts
-        if firsts is not None and 2 * len(starts := np.flatnonzero(firsts)) < len(rows):  # hash each key once
+        if firsts is not None and 2 * np.count_nonzero(firsts) < len(rows):  # hash each key once
+            starts = np.flatnonzero(firsts)
             parts = np.repeat(self.part(keys.take(rows[starts]).slices), np.diff(starts, append=len(rows)))
         else:
             parts = self.part(keys)[rows]
