@@ -55,7 +55,7 @@ def test_a_job_gives_the_same_result_when_windows_saved_every_file(name, tmp_pat
 
 def test_the_json_job_takes_a_type_in_any_case_and_names_the_line_of_a_bad_number(tmp_path):
     event = '{"type": " Request", "path": "/", "status": "500", "ms": %s}\n'
-    write(tmp_path, {"good.jsonl": event % '"4"', "bad.jsonl": event % 4 + event % "null"})
+    write(tmp_path, {"good.jsonl": event % '"4"' + '{"type": null}\n', "bad.jsonl": event % 4 + event % "null"})
     command = ("run-local", JOBS / "jsonl_events", "--output", "-", "--input")
     assert streamkit(*command, tmp_path / "good.jsonl").stdout == b'/\t{"calls": 1, "errors": 1, "mean_ms": 4.0}\n'
     assert "bad.jsonl:2" in streamkit(*command, tmp_path / "bad.jsonl", ok=False).stderr

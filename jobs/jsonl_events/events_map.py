@@ -7,7 +7,7 @@ from streamkit import task
 
 
 def requests(event):
-    if event["type"].strip().lower() == "request":
+    if str(event["type"]).strip().lower() == "request":
         # A bad number fails here, where its line is known, and not later in the combiner.
         yield event["path"], (1, int(int(event["status"]) >= 500), float(event["ms"]))
     else:
