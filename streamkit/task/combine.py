@@ -72,39 +72,43 @@ def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any])
 def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
     """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
     tally, most = Tally(), BUDGET // 2 // KEY_COST
+    pairs, stride = iter(pairs), 16
+    while (left := _add(islice(pairs, stride), tally)) is None:
+        stride = min(2 * stride, STRIDE) if tally.settle() < BUDGET // 16 else max(stride // 2, 1)
+        if tally.size > BUDGET:
+            yield from tally.drained(most)
+    yield from tally.drained(most)
+    yield from _tables(chain(left, pairs), sum)
+
+
+def _add(pairs: Iterator[tuple[Any, Any]], tally: Tally) -> list[tuple[Any, Any]] | None:
+    """Return None if there were pairs and all were added. Else return a list of the one that was not, if any."""
     totals, strangers, one = tally.totals, tally.strangers, 1
     find, countdown_of = totals.get, tally.countdowns.get
-    pairs, stride, ended = iter(pairs), 16, False
-    while not ended:
-        value: Any = _NOTHING
-        piled = one if tally.piling else _NOTHING
-        for key, value in islice(pairs, stride):
-            try:
-                if value is piled:
-                    countdown = countdown_of(key)
-                    if countdown is not None:
-                        next(countdown)
-                        continue
-                    if type(key) is str:
-                        strangers[key[-1]].append(key)
-                        continue
-                elif value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
-                    total = find(key)
-                    if total is not None:
-                        totals[key] = total + value
-                        continue
-                    if type(key) is str:
-                        totals[key] = value
-                        continue
-            except TypeError:  # `_tables` says what is wrong with the key
-                pass
-            yield from tally.drained(most)
-            yield from _tables(chain([(key, value)], pairs), sum)
-            return
-        ended = value is _NOTHING
-        stride = min(2 * stride, STRIDE) if tally.settle() < BUDGET // 16 else max(stride // 2, 1)
-        if ended or tally.size > BUDGET:
-            yield from tally.drained(most)
+    piled = one if tally.piling else _NOTHING
+    value: Any = _NOTHING
+    for key, value in pairs:
+        try:
+            if value is piled:
+                countdown = countdown_of(key)
+                if countdown is not None:
+                    next(countdown)
+                    continue
+                if type(key) is str:
+                    strangers[key[-1]].append(key)
+                    continue
+            elif value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
+                total = find(key)
+                if total is not None:
+                    totals[key] = total + value
+                    continue
+                if type(key) is str:
+                    totals[key] = value
+                    continue
+        except TypeError:  # `_tables` says what is wrong with the key
+            pass
+        return [(key, value)]
+    return [] if value is _NOTHING else None
 
 
 def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Batch]:

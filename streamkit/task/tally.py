@@ -20,6 +20,7 @@ KEY_COST = 160  # a dict entry, with its key's and its value's objects
 MANY = 1 << 15  # keys in the table when piling may begin
 SHORT = 32  # the mean length of keys that are worth piling
 RARE = 3  # the highest total that leaves the table
+LARGE = maxsize // 2  # a total that is too high to begin a countdown with
 SCATTERED = 0.92  # different keys for each occurrence of a new one
 MIN_PILES = 8
 CHECK_EVERY = 32  # settlings between looks at whether piling still pays
@@ -43,21 +44,21 @@ class Tally:
         self.strangers: dict[str, list[str]] = defaultdict(list)
         self.piling = False
         self.size = 0  # estimated bytes
-        self._piles: dict[str, list[bytes]] = defaultdict(list)
+        self._piles: dict[str, list[str]] = defaultdict(list)
         self._known = self._settled = 0
 
     def settle(self) -> int:
         """Return the bytes that were added since the last call."""
         totals, before = self.totals, self.size
-        new = len(totals) - self._known
-        self.size += cost_of_newest(totals, new)
         self._settled += 1
         if self.piling:
             if not self._settled % CHECK_EVERY:
                 found = list(chain.from_iterable(self.strangers.values()))
                 self.piling = _worth_piling(set(found), len(found))
             self._pile()
-        elif self._known < MANY <= len(totals):
+        new = len(totals) - self._known
+        self.size += cost_of_newest(totals, new)
+        if self._known < MANY <= len(totals) and not self.countdowns:  # so no piled key has a countdown
             newest = dict(islice(reversed(totals.items()), new))
             self.piling = _worth_piling(newest, sum(newest.values()))
             if self.piling:
@@ -66,39 +67,48 @@ class Tally:
         return self.size - before
 
     def _thin(self) -> None:
-        totals, frequent = self.totals, [""]
-        for key in [key for key in totals if 0 < len(key) <= SHORT]:
-            if 0 < totals[key] <= RARE:
-                self.strangers[key[-1]] += [key] * totals.pop(key)
+        """Turn frequent keys into countdowns and rare ones into strangers, which leaves few to merge at the end."""
+        frequent, odd = {"": 0}, {}
+        for key, total in self.totals.items():
+            if not (0 < total < LARGE and len(key) <= SHORT):
+                odd[key] = total
+            elif total > RARE or not key:
+                frequent[key] = total
             else:
-                frequent.append(key)
+                self.strangers[key[-1]].extend([key] * total)
+        self.totals.clear()
+        self.totals.update(odd)
+        for key, total in marshal.loads(marshal.dumps(frequent)).items():  # copies lie side by side in memory
+            self.countdowns[key] = repeat(None, maxsize - total)
         self._pile()
-        for key in marshal.loads(marshal.dumps(frequent)):  # copies lie side by side in memory
-            self.countdowns.setdefault(key, repeat(None, maxsize))
 
     def _pile(self) -> None:
         for end, found in self.strangers.items():
-            self._piles[end].append(packed := marshal.dumps(found))
-            self.size += 2 * packed.__sizeof__()  # half the budget is for counting a pile
+            packed = "\n".join(found)
+            if packed.count("\n") < len(found):
+                self._piles[end].append(packed)
+                self.size += 2 * packed.__sizeof__()  # half the budget is for counting a pile
+            else:  # a key holds a line break
+                _count_elements(self.totals, found)
         self.strangers.clear()
 
     def drained(self, most: int) -> Iterator[dict[str, int]]:
         """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
         totals = self.totals
-        while self.countdowns:
-            key, countdown = self.countdowns.popitem()
-            if ones := maxsize - countdown.__length_hint__():
-                totals[key] = totals.get(key, 0) + ones
         self._pile()
         while self._piles:
             pile = self._piles.popitem()[1]
             while pile:
                 counts: dict[str, int] = {}
                 while pile and len(counts) <= most:
-                    _count_elements(counts, marshal.loads(pile.pop()))
+                    _count_elements(counts, pile.pop().split("\n"))
                 for key in counts.keys() & totals.keys():
                     totals[key] += counts.pop(key)
                 yield counts
+        while self.countdowns:
+            key, countdown = self.countdowns.popitem()
+            if ones := maxsize - countdown.__length_hint__():
+                totals[key] = totals.get(key, 0) + ones
         yield totals
         totals.clear()
         self.size, self._known, self.piling = 0, 0, False

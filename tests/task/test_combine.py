@@ -85,7 +85,27 @@ def test_a_key_that_turns_frequent_late_comes_out_once():
     assert (len(parts), sum(parts)) == (1, 300_000)
 
 
-@pytest.mark.parametrize("late", [[], ["long" * 100] * 50_000], ids=["ids", "then one long key"])
+def test_a_piled_key_comes_out_once_when_ids_return_after_bursts():
+    bursts = [key for key in ids(10_000, 10**8) for _ in range(20)]
+    found = ["late", *ids(50_000, 10**9), *bursts, *["late"] * 10, *(f"new{n}" for n in range(100_000))]
+    assert sorted(combined(((key, 1) for key in found), sum)) == sorted(Counter(found).items())
+
+
+@pytest.mark.parametrize("first", [2, 0, -5, 10**30])
+def test_piling_keeps_any_total_and_any_key(first):
+    odd = ["", "\n", "a\nb", "user1\n7", "\udc80", "long" * 20, "plain"]
+    pairs = [*((key, first) for key in odd), *((key, 1) for key in [*ids(100_000, 10**9), *odd])]
+    expected = Counter()
+    for key, value in pairs:
+        expected[key] += value
+    assert sorted(combined(pairs, sum)) == sorted(expected.items())
+
+
+@pytest.mark.parametrize(
+    "late",
+    [[], ["long" * 100] * 50_000, [f"{n}\n{n % 10}" for n in range(100_000)]],
+    ids=["ids", "then one long key", "then line breaks"],
+)
 def test_piles_stay_within_the_budget(late):
     tracemalloc.start()
     try:
