@@ -83,7 +83,8 @@ def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
 
 def _add(pairs: Iterator[tuple[Any, Any]], tally: Tally) -> list[tuple[Any, Any]] | None:
     """Return None if there were pairs and all were added. Else return a list of the one that was not, if any."""
-    totals, strangers, one = tally.totals, tally.strangers, 1
+    totals, strangers = tally.totals, tally.strangers
+    one, advance, kind, text = 1, next, type, str  # locals are quicker than builtins
     find, countdown_of = totals.get, tally.countdowns.get
     piled = one if tally.piling else _NOTHING
     value: Any = _NOTHING
@@ -92,17 +93,17 @@ def _add(pairs: Iterator[tuple[Any, Any]], tally: Tally) -> list[tuple[Any, Any]
             if value is piled:
                 countdown = countdown_of(key)
                 if countdown is not None:
-                    next(countdown)
+                    advance(countdown)
                     continue
-                if type(key) is str:
+                if kind(key) is text:
                     strangers[key[-1]].append(key)
                     continue
-            elif value is one or type(value) is int:  # each call of `type` is a twentieth of a word count
+            elif value is one or kind(value) is int:  # each such call is a twentieth of a word count
                 total = find(key)
                 if total is not None:
                     totals[key] = total + value
                     continue
-                if type(key) is str:
+                if kind(key) is text:
                     totals[key] = value
                     continue
         except TypeError:  # `_tables` says what is wrong with the key
