@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -237,6 +238,17 @@ def test_a_combiner_table_past_its_budget_is_flushed_and_loses_nothing(value, tm
     counts = dict(map(json.loads, line.split(b"\t")) for line in lines(tmp_path / "o"))
     assert counts == {"hot": 5000 * unit} | {f"w{number}": 10 * unit for number in range(500)}
     assert 501 < json.loads(done.stdout)["steps"][0]["counters"]["Map-Reduce Framework"]["Map output records"] < 10_000
+
+
+@pytest.mark.parametrize("fold", [sum, max])
+def test_a_combiner_gets_each_value_of_many_scattered_keys(fold, tmp_path):
+    words = [f"w{number * 7919 % 50_000}" for number in range(120_000)]
+    body = COUNT.replace("sum(", f"{fold.__name__}(") + "    def mapper_final(self): return [('w7', 2), ('w7', 3)]\n"
+    run_job(tmp_path, body, "--output=o", data=" ".join(words).encode())
+    values = {word: [1] * count for word, count in Counter(words).items()}
+    values["w7"] += [2, 3]
+    found = dict(map(json.loads, line.split(b"\t")) for line in lines(tmp_path / "o"))
+    assert found == {word: fold(ones) for word, ones in values.items()}
 
 
 @pytest.mark.parametrize("extra", ["", "def combiner_init(self): pass"], ids=["in-the-mapper", "in-a-process"])

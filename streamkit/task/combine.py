@@ -71,45 +71,10 @@ def combined(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any])
 
 def _sums(pairs: Iterable[tuple[Any, Any]]) -> Iterator[Batch]:
     """Counting is the usual case, and needs no lists. The first pair of another type hands over to `_tables`."""
-    tally, most = Tally(), BUDGET // 2 // KEY_COST
-    pairs, stride = iter(pairs), 16
-    while (left := _add(islice(pairs, stride), tally)) is None:
-        stride = min(2 * stride, STRIDE) if tally.settle() < BUDGET // 16 else max(stride // 2, 1)
-        if tally.size > BUDGET:
-            yield from tally.drained(most)
-    yield from tally.drained(most)
-    yield from _tables(chain(left, pairs), sum)
-
-
-def _add(pairs: Iterator[tuple[Any, Any]], tally: Tally) -> list[tuple[Any, Any]] | None:
-    """Return None if there were pairs and all were added. Else return a list of the one that was not, if any."""
-    totals, strangers = tally.totals, tally.strangers
-    one, advance, kind, text = 1, next, type, str  # locals are quicker than builtins
-    find, countdown_of = totals.get, tally.countdowns.get
-    piled = one if tally.piling else _NOTHING
-    value: Any = _NOTHING
-    for key, value in pairs:
-        try:
-            if value is piled:
-                countdown = countdown_of(key)
-                if countdown is not None:
-                    advance(countdown)
-                    continue
-                if kind(key) is text:
-                    strangers[key[-1]].append(key)
-                    continue
-            elif value is one or kind(value) is int:  # each such call is a twentieth of a word count
-                total = find(key)
-                if total is not None:
-                    totals[key] = total + value
-                    continue
-                if kind(key) is text:
-                    totals[key] = value
-                    continue
-        except TypeError:  # `_tables` says what is wrong with the key
-            pass
-        return [(key, value)]
-    return [] if value is _NOTHING else None
+    tally, pairs = Tally(BUDGET), iter(pairs)
+    yield from tally.batches(pairs, STRIDE)
+    if tally.refused:
+        yield from _tables(chain(tally.refused, pairs), sum)
 
 
 def _tables(pairs: Iterable[tuple[Any, Any]], fold: Callable[[list[Any]], Any]) -> Iterator[Batch]:

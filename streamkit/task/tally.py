@@ -1,4 +1,4 @@
-"""Holds the totals of str keys, without a cache miss for each rare one.
+"""Adds up the ints of str keys in bounded memory, without a cache miss for each rare key.
 
 A table of many keys outgrows the processor's cache. So where short keys are many and scattered, as ids are, only the
 frequent ones are counted as they come. The others wait in a pile for each last character, and each pile is counted by
@@ -15,86 +15,126 @@ from sys import maxsize
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
+    from typing import Any
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
 MANY = 1 << 15  # keys in the table when piling may begin
 SHORT = 32  # the mean length of keys that are worth piling
-RARE = 3  # the highest total that leaves the table
+RARE = 3  # the highest total that gets no countdown
 LARGE = maxsize // 2  # a total that is too high to begin a countdown with
 SCATTERED = 0.92  # different keys for each occurrence of a new one
 MIN_PILES = 8
-CHECK_EVERY = 32  # settlings between looks at whether piling still pays
+CHECK_EVERY = 32  # strides between looks at whether piling still pays
 
-
-def cost_of_newest(totals: dict[str, int], count: int) -> int:
-    """Estimate the bytes that the last `count` keys take."""
-    return sum(map(len, islice(reversed(totals), count))) + KEY_COST * count
+_NOTHING = object()
 
 
 class Tally:
-    """Add to `totals`, and `settle` now and then.
+    """Takes pairs of a str and an int, or with `only_ones` of a str and 1. The first other pair ends up in `refused`.
 
-    While `piling`, a key that counts as 1 takes the `next` of its countdown instead, which needs no second lookup and
-    no new int. If it has none, it goes to the `strangers` of its last character. The empty key always has one.
+    While piling, a key that counts as 1 takes the `next` of its countdown, which needs no second lookup and no new int.
+    If it has none, it goes to the strangers of its last character. The empty key always has one.
     """
 
-    def __init__(self) -> None:
-        self.totals: dict[str, int] = {}
-        self.countdowns: dict[str, repeat[None]] = {}
-        self.strangers: dict[str, list[str]] = defaultdict(list)
-        self.piling = False
-        self.size = 0  # estimated bytes
+    def __init__(self, budget: int, only_ones: bool = False) -> None:
+        self.refused: list[tuple[Any, Any]] = []
+        self._budget, self._summed = budget, None if only_ones else int
+        self._totals: dict[str, int] = {}
+        self._countdowns: dict[str, repeat[None]] = {}
+        self._strangers: dict[str, list[str]] = defaultdict(list)
         self._piles: dict[str, list[str]] = defaultdict(list)
+        self._piling = False
+        self._size = 0  # estimated bytes
         self._known = self._settled = 0
 
-    def settle(self) -> int:
+    def batches(self, pairs: Iterator[tuple[Any, Any]], longest_stride: int) -> Iterator[dict[str, int]]:
+        """Yield the totals whenever they exceed the budget, and at the end. Each dict is valid until the next."""
+        stride = 4
+        while self._add(islice(pairs, stride)):
+            stride = min(2 * stride, longest_stride) if self._settle() < self._budget // 16 else max(stride // 2, 1)
+            if self._size > self._budget:
+                yield from self._drained()
+        yield from self._drained()
+
+    def _add(self, pairs: Iterator[tuple[Any, Any]]) -> bool:
+        """Return whether there were pairs, and none was refused."""
+        totals, strangers, summed = self._totals, self._strangers, self._summed
+        find, countdown_of = totals.get, self._countdowns.get
+        one, advance, kind, text = 1, next, type, str  # locals are quicker than builtins
+        piled = one if self._piling else _NOTHING
+        value: Any = _NOTHING
+        for key, value in pairs:
+            try:
+                if value is piled:
+                    countdown = countdown_of(key)
+                    if countdown is not None:
+                        advance(countdown)
+                        continue
+                    if kind(key) is text:
+                        strangers[key[-1]].append(key)
+                        continue
+                elif value is one or kind(value) is summed:  # each such call is a twentieth of a word count
+                    total = find(key)
+                    if total is not None:
+                        totals[key] = total + value
+                        continue
+                    if kind(key) is text:
+                        totals[key] = value
+                        continue
+            except TypeError:  # the key has no hash
+                pass
+            self.refused.append((key, value))
+            return False
+        return value is not _NOTHING
+
+    def _settle(self) -> int:
         """Return the bytes that were added since the last call."""
-        totals, before = self.totals, self.size
+        totals, before = self._totals, self._size
         self._settled += 1
-        if self.piling:
+        if self._piling:
             if not self._settled % CHECK_EVERY:
-                found = list(chain.from_iterable(self.strangers.values()))
-                self.piling = _worth_piling(set(found), len(found))
+                found = list(chain.from_iterable(self._strangers.values()))
+                self._piling = _worth_piling(set(found), len(found))
             self._pile()
         new = len(totals) - self._known
-        self.size += cost_of_newest(totals, new)
-        if self._known < MANY <= len(totals) and not self.countdowns:  # so no piled key has a countdown
+        self._size += sum(map(len, islice(reversed(totals), new))) + KEY_COST * new
+        if self._known < MANY <= len(totals) and not self._countdowns:  # just once, so no piled key has a countdown
             newest = dict(islice(reversed(totals.items()), new))
-            self.piling = _worth_piling(newest, sum(newest.values()))
-            if self.piling:
+            self._piling = _worth_piling(newest, sum(newest.values()))
+            if self._piling:
                 self._thin()
         self._known = len(totals)
-        return self.size - before
+        return self._size - before
 
     def _thin(self) -> None:
         """Turn frequent keys into countdowns and rare ones into strangers, which leaves few to merge at the end."""
         frequent, odd = {"": 0}, {}
-        for key, total in self.totals.items():
+        for key, total in self._totals.items():
             if not (0 < total < LARGE and len(key) <= SHORT):
                 odd[key] = total
             elif total > RARE or not key:
                 frequent[key] = total
             else:
-                self.strangers[key[-1]].extend([key] * total)
-        self.totals.clear()
-        self.totals.update(odd)
+                self._strangers[key[-1]].extend([key] * total)
+        self._totals.clear()
+        self._totals.update(odd)
         for key, total in marshal.loads(marshal.dumps(frequent)).items():  # copies lie side by side in memory
-            self.countdowns[key] = repeat(None, maxsize - total)
+            self._countdowns[key] = repeat(None, maxsize - total)
         self._pile()
 
     def _pile(self) -> None:
-        for end, found in self.strangers.items():
+        for end, found in self._strangers.items():
             packed = "\n".join(found)
             if packed.count("\n") < len(found):
                 self._piles[end].append(packed)
-                self.size += 2 * packed.__sizeof__()  # half the budget is for counting a pile
+                self._size += 2 * packed.__sizeof__()  # half the budget is for counting a pile
             else:  # a key holds a line break
-                _count_elements(self.totals, found)
-        self.strangers.clear()
+                _count_elements(self._totals, found)
+        self._strangers.clear()
 
-    def drained(self, most: int) -> Iterator[dict[str, int]]:
-        """Yield all totals and forget them. A key comes twice only if its pile has over `most` different keys."""
-        totals = self.totals
+    def _drained(self) -> Iterator[dict[str, int]]:
+        """Yield all totals and forget them. A key comes twice only if its pile's table outgrows half the budget."""
+        totals, most = self._totals, self._budget // 2 // KEY_COST
         self._pile()
         while self._piles:
             pile = self._piles.popitem()[1]
@@ -105,13 +145,13 @@ class Tally:
                 for key in counts.keys() & totals.keys():
                     totals[key] += counts.pop(key)
                 yield counts
-        while self.countdowns:
-            key, countdown = self.countdowns.popitem()
+        while self._countdowns:
+            key, countdown = self._countdowns.popitem()
             if ones := maxsize - countdown.__length_hint__():
                 totals[key] = totals.get(key, 0) + ones
         yield totals
         totals.clear()
-        self.size, self._known, self.piling = 0, 0, False
+        self._size, self._known, self._piling = 0, 0, False
 
 
 def _worth_piling(different: Collection[str], occurrences: int) -> bool:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 
 from .. import combine
 from ..shaking import COMBINE_VARIABLE
-from ..tally import KEY_COST, cost_of_newest
+from ..tally import KEY_COST, Tally
 from .records import dumps, loads_all
 
 TYPE_CHECKING = False
@@ -39,31 +39,11 @@ def combined(pairs: Pairs, apply: Callable[[Groups], Pairs]) -> Pairs:
 
 def _counts(pairs: Iterator[tuple[Any, Any]], budget: int) -> Iterator[Groups]:
     """While every pair is (str, 1), counting the keys says all. The first other pair hands over to `_texts`."""
-    counts: dict[str, int] = {}
-    find, one, text = counts.get, 1, str
-    stride, size, ended = 4, 0, False
-    while not ended:
-        known, value = len(counts), None
-        for key, value in islice(pairs, stride):
-            if value is one and type(key) is text:
-                counts[key] = find(key, 0) + 1
-            else:
-                yield _ones(counts)
-                counts.clear()
-                yield from _texts(chain([(key, value)], pairs), budget)
-                return
-        new, ended = len(counts) - known, value is None
-        added = cost_of_newest(counts, new)
-        stride = min(2 * stride, combine.STRIDE) if added < budget // 16 else max(stride // 2, 4)
-        size += added
-        if ended or size > budget:
-            yield _ones(counts)
-            counts.clear()
-            size = 0
-
-
-def _ones(counts: dict[str, int]) -> Groups:
-    return zip(counts, map(repeat, repeat(1), counts.values()))
+    tally = Tally(budget, only_ones=True)
+    for counts in tally.batches(pairs, combine.STRIDE):
+        yield zip(counts, map(repeat, repeat(1), counts.values()))
+    if tally.refused:
+        yield from _texts(chain(tally.refused, pairs), budget)
 
 
 def _texts(pairs: Pairs, budget: int) -> Iterator[Groups]:
