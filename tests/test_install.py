@@ -18,6 +18,9 @@ def test_an_installed_package_counts_words_and_starts_a_job(source, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
     run(*pip, "install", "--no-compile", package, timeout=900)
+    tracked = run("git", "ls-files", "streamkit", cwd=tmp_path / "clone").stdout.decode().splitlines()
+    (site,) = tmp_path.glob("venv/lib/*/site-packages")
+    assert tracked and [name for name in tracked if not (site / name).is_file()] == []
     shutil.rmtree(tmp_path / "clone")
 
     command = tmp_path / "venv/bin/streamkit"
