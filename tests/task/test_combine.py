@@ -119,8 +119,8 @@ def test_piles_stay_within_the_budget(late):
 def written(batch, prefix):
     with tempfile.TemporaryFile() as file:
         sink = writing.Sink(file.fileno(), prefix, keys.encode)
-        sink.write(batch)
-        sink.stream.flush()
+        with sink.stream:
+            sink.write(batch)
         file.seek(0)
         return file.read(), sink.written()
 
