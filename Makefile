@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+OLDEST := .venv/oldest
+QUICK := -q -n 2 -m 'not hadoop and not cluster and not install'
 SEEDS ?= 0:500
 CLUSTER_TESTS ?= cluster
 
-.PHONY: setup demo test test-install test-hadoop test-cluster differential record-cases lint hadoop mesh-demo bench clean
+.PHONY: setup demo test test-install test-oldest test-hadoop test-cluster differential record-cases lint hadoop mesh-demo bench clean
 
 setup: $(READY)
 
@@ -19,7 +21,13 @@ demo: $(READY)
 	@sort -k2,2nr jobs/wordcount/out/part-* | head -5
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 -m 'not hadoop and not cluster and not install'
+	$(BIN)/pytest $(QUICK)
+
+test-oldest: $(READY)
+	$(PYTHON) -m venv $(OLDEST)
+	sed -nE 's/^ +([A-Za-z]+)(\[.*\])?>=([0-9.]+).*/\1==\3/p' setup.cfg > $(OLDEST)/lowest.txt
+	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/lowest.txt --editable '.[dev]' --config-settings editable_mode=compat
+	$(OLDEST)/bin/pytest $(QUICK)
 
 test-install: $(READY)
 	$(BIN)/pytest -q -n 2 -m install

@@ -138,6 +138,6 @@ def ids(found: list[bytes], id_field: str) -> Sequence[str | bytes]:
     if not id_field:
         return list(map(digest, found))
     if parse := _quick_parser(id_field):
-        with suppress(ValueError, RecursionError):
+        with suppress(Exception):  # a node may have any release, and before 0.21 its errors are no ValueErrors
             return list(map(attrgetter("id"), map(parse, found)))
     return [_id_of(record, id_field) for record in found]
