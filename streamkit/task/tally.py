@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
-MANY = 1 << 15  # keys in the table when piling may begin
+MANY = 20_000  # keys in the table when piling may begin: just before a dict next doubles
 SHORT = 32  # the mean length of keys that are worth piling
-RARE = 3  # the highest total that gets no countdown
+RARE = 2  # the highest total that gets no countdown
 LARGE = maxsize // 2  # a total that is too high to begin a countdown with
-SCATTERED = 0.92  # different keys for each occurrence of a new one
+SCATTERED = 0.95  # different keys for each occurrence of a new one
 MIN_PILES = 8
-CHECK_EVERY = 32  # strides between looks at whether piling still pays
+CHECK_EVERY = 128  # strides between looks at whether piling still pays
 
 _NOTHING = object()
 

@@ -53,8 +53,10 @@ class Sink:
                 if checked or not small or not "".join(found).isprintable():
                     write(zip(found, sums))
                     continue
-                cells = [prefix] * (3 * len(found))
-                cells[1::3], cells[2::3] = found, map({total: f"\t{total}\n" for total in different}.__getitem__, sums)
+                between = {total: f"\t{total}\n{prefix}" for total in different}  # one key and the next
+                cells = [prefix] * (2 * len(found) + 1)
+                cells[1::2], cells[2::2] = found, map(between.__getitem__, sums)
+                cells[-1] = cells[-1].removesuffix(prefix)
                 send("".join(cells))
                 count += len(found)
 

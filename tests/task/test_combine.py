@@ -88,7 +88,8 @@ def test_a_key_that_turns_frequent_late_comes_out_once():
 def test_a_piled_key_comes_out_once_when_ids_return_after_bursts():
     bursts = [key for key in ids(10_000, 10**8) for _ in range(20)]
     found = ["late", *ids(50_000, 10**9), *bursts, *["late"] * 10, *(f"new{n}" for n in range(100_000))]
-    assert sorted(combined(((key, 1) for key in found), sum)) == sorted(Counter(found).items())
+    with mock.patch.object(tally, "CHECK_EVERY", 8):
+        assert sorted(combined(((key, 1) for key in found), sum)) == sorted(Counter(found).items())
 
 
 @pytest.mark.parametrize("first", [2, 0, -5, 10**30])
