@@ -266,6 +266,7 @@ SPLIT = """
         yield user, int(number)
 """
 CSV = b"u,1\nu,2\noops\nu,3\n"
+USER_STRING = "__import__('collections').UserString"  # equals a str, but JSON cannot hold it
 
 
 @pytest.mark.parametrize(
@@ -277,11 +278,12 @@ CSV = b"u,1\nu,2\noops\nu,3\n"
         (SPLIT + "    def mapper_pre_filter(self): return 'no-such-filter'", CSV, ["status 127"]),
         ("INPUT_PROTOCOL = protocol.JSONValueProtocol\ndef mapper(*_): pass", b"1\n{\n", ["in.txt:2", "JSONDecode"]),
         ("def mapper(self, _, line): yield line, {1}", CSV, ["in.txt:1", "JSON cannot hold a set"]),
+        (COUNT.replace("yield word, 1", f"yield from [(word, 1), ({USER_STRING}(word), 1)]"), CSV, ["a UserString"]),
         ("def mapper(self, _, line): return next(iter([]))", CSV, ["StopIteration"]),
         ("def mapper(self, _, line): sys.exit()", CSV, ["sys.exit(0)"]),
         (COUNT, "a b\n".encode("utf-16"), ["UTF-16"]),
     ],
-    ids=["mapper", "filtered", "reducer", "filter", "protocol", "value", "stop", "exit", "utf-16"],
+    ids=["mapper", "filtered", "reducer", "filter", "protocol", "value", "key", "stop", "exit", "utf-16"],
 )
 def test_a_failure_names_its_record_or_key(body, data, said, tmp_path):
     stderr = run_job(tmp_path, body, data=data, ok=False).stderr

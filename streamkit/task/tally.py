@@ -30,15 +30,15 @@ _NOTHING = object()
 
 
 class Tally:
-    """Takes pairs of a str and an int, or with `only_ones` of a str and 1. The first other pair ends up in `refused`.
+    """Takes pairs of a str and an int. The first other pair ends up in `refused`.
 
     While piling, a key that counts as 1 takes the `next` of its countdown, which needs no second lookup and no new int.
     If it has none, it goes to the strangers of its last character. The empty key always has one.
     """
 
-    def __init__(self, budget: int, only_ones: bool = False) -> None:
+    def __init__(self, budget: int) -> None:
         self.refused: list[tuple[Any, Any]] = []
-        self._budget, self._summed = budget, None if only_ones else int
+        self._budget = budget
         self._totals: dict[str, int] = {}
         self._countdowns: dict[str, repeat[None]] = {}
         self._strangers: dict[str, list[str]] = defaultdict(list)
@@ -58,9 +58,9 @@ class Tally:
 
     def _add(self, pairs: Iterator[tuple[Any, Any]]) -> bool:
         """Return whether there were pairs, and none was refused."""
-        totals, strangers, summed = self._totals, self._strangers, self._summed
+        totals, strangers = self._totals, self._strangers
         find, countdown_of = totals.get, self._countdowns.get
-        one, advance, kind, text = 1, next, type, str  # locals are quicker than builtins
+        one, advance, kind, text, number = 1, next, type, str, int  # locals are quicker than builtins
         piled = one if self._piling else _NOTHING
         value: Any = _NOTHING
         for key, value in pairs:
@@ -73,7 +73,7 @@ class Tally:
                     if kind(key) is text:
                         strangers[key[-1]].append(key)
                         continue
-                elif value is one or kind(value) is summed:  # each such call is a twentieth of a word count
+                elif value is one or kind(value) is number:  # each such call is a twentieth of a word count
                     total = find(key)
                     if total is not None:
                         totals[key] = total + value

@@ -39,11 +39,20 @@ def combined(pairs: Pairs, apply: Callable[[Groups], Pairs]) -> Pairs:
 
 def _counts(pairs: Iterator[tuple[Any, Any]], budget: int) -> Iterator[Groups]:
     """While every pair is (str, 1), counting the keys says all. The first other pair hands over to `_texts`."""
-    tally = Tally(budget, only_ones=True)
-    for counts in tally.batches(pairs, combine.STRIDE):
+    other: list[tuple[Any, Any]] = []
+
+    def ones() -> Iterator[tuple[Any, Any]]:
+        one, text = 1, str
+        for key, value in pairs:
+            if value is not one or type(key) is not text:  # the tally would take a key that merely equals a str
+                other.append((key, value))
+                return
+            yield key, value
+
+    for counts in Tally(budget).batches(ones(), combine.STRIDE):
         yield zip(counts, map(repeat, repeat(1), counts.values()))
-    if tally.refused:
-        yield from _texts(chain(tally.refused, pairs), budget)
+    if other:
+        yield from _texts(chain(other, pairs), budget)
 
 
 def _texts(pairs: Pairs, budget: int) -> Iterator[Groups]:
