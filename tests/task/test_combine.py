@@ -1,7 +1,8 @@
+import pickle
 import random
 import tempfile
 import tracemalloc
-from collections import Counter, defaultdict
+from collections import Counter, UserString, defaultdict
 from itertools import chain, groupby
 from unittest import mock
 
@@ -61,7 +62,7 @@ def test_distinct_keys_are_passed_on_before_the_input_ends(fold):
 )
 def test_a_result_does_not_depend_on_piling(pairs, others, budget):
     with (
-        mock.patch.multiple(tally, MANY=3, SHORT=3, SCATTERED=0.2, MIN_PILES=1, CHECK_EVERY=3),
+        mock.patch.multiple(tally, MANY=3, SHORT=3, FEWEST_HANDS=1, HANDS=2, SIZES=76),
         mock.patch.multiple(combine, BUDGET=budget, STRIDE=4),
     ):
         assert reduced(combined(pairs + others, sum), sum) == reduced(pairs + others, sum)
@@ -76,7 +77,41 @@ def test_scattered_ids_are_piled_and_each_comes_out_once():
     found = [*["user7", ""] * 10, *ids(300_000, 100_000), *["user7", ""] * 10, *["user7", "late"] * 30_000]
     pairs = list(combined(((key, 1) for key in found), sum))
     assert sorted(pairs) == sorted(Counter(found).items())
-    assert len([end for end, _ in groupby(key[-1] for key, _ in pairs[:50_000])]) <= 11
+    assert len(list(groupby(key[-1] for key, _ in pairs[:50_000] if len(key) == len("user12345")))) <= 11
+
+
+def test_words_are_piled_by_length_and_each_comes_out_once():
+    found = [key + "s" * (int(key[-2:].lstrip("r")) % 8) for key in ids(300_000, 100_000)]
+    pairs = list(combined(((key, 1) for key in found), sum))
+    assert sorted(pairs) == sorted(Counter(found).items())
+    assert len(list(groupby(len(key) for key, _ in pairs[:50_000]))) <= 12
+
+
+@pytest.mark.parametrize(
+    "found",
+    [[key for key in ids(30_000, 10**9) for _ in range(20)], [key * 4 for key in ids(30_000, 10**9)]],
+    ids=["bursts", "long keys"],
+)
+def test_keys_that_gain_nothing_by_piles_keep_their_order(found):
+    assert list(combined(((key, 1) for key in found), sum)) == list(Counter(found).items())
+
+
+@pytest.mark.parametrize("bad", [["a"], UserString("a"), (float("nan"),)], ids=repr)
+def test_a_bad_key_among_piled_ones_is_refused_before_the_next_is_asked_for(bad):
+    source = iter([*ids(50_000, 10**9), bad, "next"])
+    with pytest.raises(TaskError, match="a key cannot be"):
+        list(combined(((key, 1) for key in source), sum))
+    assert list(source) == ["next"]
+
+
+def test_a_piled_key_keeps_its_sum_whatever_object_holds_it():
+    class Name(str):
+        pass
+
+    with_utf8 = "".join(["caf", "é"])
+    pickle.dumps(with_utf8)  # which leaves the encoded form in the object
+    pairs = [(key, 1) for key in [*ids(50_000, 10**9), *["café", with_utf8, Name("café")] * 5]]
+    assert reduced(combined(pairs, sum), sum) == reduced(pairs, sum)
 
 
 def test_a_key_that_turns_frequent_late_comes_out_once():
@@ -88,13 +123,12 @@ def test_a_key_that_turns_frequent_late_comes_out_once():
 def test_a_piled_key_comes_out_once_when_ids_return_after_bursts():
     bursts = [key for key in ids(10_000, 10**8) for _ in range(20)]
     found = ["late", *ids(50_000, 10**9), *bursts, *["late"] * 10, *(f"new{n}" for n in range(100_000))]
-    with mock.patch.object(tally, "CHECK_EVERY", 8):
-        assert sorted(combined(((key, 1) for key in found), sum)) == sorted(Counter(found).items())
+    assert sorted(combined(((key, 1) for key in found), sum)) == sorted(Counter(found).items())
 
 
 @pytest.mark.parametrize("first", [2, 0, -5, 10**30])
 def test_piling_keeps_any_total_and_any_key(first):
-    odd = ["", "\n", "a\nb", "user1\n7", "\udc80", "long" * 20, "plain"]
+    odd = ["", "\n", "a\nb", "user1\n7", "\udc80", "long" * 20, "long" * 99, "plain"]
     pairs = [*((key, first) for key in odd), *((key, 1) for key in [*ids(100_000, 10**9), *odd])]
     expected = Counter()
     for key, value in pairs:

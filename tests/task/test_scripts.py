@@ -141,5 +141,5 @@ def test_counters_are_batched_and_start_on_a_line_of_their_own(tmp_path):
 
 def test_a_closed_stdout_ends_a_task_quietly():
     """The keys overfill a pipe, but are too few for the combiner to change their order."""
-    done = run("bash", "-c", f"seq 19000 | {WC_MAP} | head -1; test ${{PIPESTATUS[1]}} = 141")
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"@sk:1\t1\n", "")
+    done = run("bash", "-c", f"seq 1000000001 1000009000 | {WC_MAP} | head -1; test ${{PIPESTATUS[1]}} = 141")
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"@sk:1000000001\t1\n", "")
