@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 KEY_COST = 160  # a dict entry, with its key's and its value's objects
-MANY = 10_000  # keys in the table when piling may begin: just before a dict next doubles
+MANY = 10_000  # piling may begin at each multiple of this many keys in the table
+SAMPLE = 1000  # the newest keys, which decide that
 SHORT = 32  # the mean length of keys that are worth piling
 BURST = 4  # new keys that come this often at once find their entries in the cache anyway
 SIZES = 256  # a key's object that is this large is never piled
 CROWDED = 0.25  # a size with this part of the keys, as that of ids, gets several piles
-FEWEST_HANDS, HANDS = 8, 32  # that many, by last character
+HANDS = 32  # that many, among which the last characters are dealt
+FEWEST_ENDS = 8  # different last characters that repay dealing
 
 _NOTHING = object()
 
@@ -85,12 +87,11 @@ class Tally:
         totals, before = self._totals, self._size
         self._pile()
         new = len(totals) - self._known
-        length = sum(map(len, islice(reversed(totals), new)))
-        self._size, self._known = self._size + length + KEY_COST * new, len(totals)
-        if not self._piling and len(totals) >= MANY and length < SHORT * new:
-            self._piling = sum(islice(reversed(totals.values()), new)) < BURST * new
-            if self._piling:
-                self._crowded = _crowded(list(islice(reversed(totals), MANY // 8 + 1)))
+        self._size += sum(map(len, islice(reversed(totals), new))) + KEY_COST * new
+        if not self._piling and len(totals) // MANY > self._known // MANY:
+            newest = dict(islice(reversed(totals.items()), SAMPLE))
+            self._piling, self._crowded = _worth_piling(newest), _crowded(newest)
+        self._known = len(totals)
         return self._size - before
 
     def _pile(self) -> None:
@@ -136,8 +137,12 @@ class Tally:
         self._size, self._known, self._piling = 0, 0, False
 
 
-def _crowded(sample: list[str]) -> set[int]:
-    if len({key[-1:] for key in sample}) < FEWEST_HANDS:
+def _worth_piling(newest: dict[str, int]) -> bool:
+    return sum(map(len, newest)) < SHORT * len(newest) and sum(newest.values()) < BURST * len(newest)
+
+
+def _crowded(newest: dict[str, int]) -> set[int]:
+    if len({key[-1:] for key in newest}) < FEWEST_ENDS:
         return set()
-    sizes = list(map(str.__sizeof__, sample))
+    sizes = list(map(str.__sizeof__, newest))
     return {size for size in set(sizes) if sizes.count(size) > CROWDED * len(sizes)}

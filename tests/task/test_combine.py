@@ -62,7 +62,7 @@ def test_distinct_keys_are_passed_on_before_the_input_ends(fold):
 )
 def test_a_result_does_not_depend_on_piling(pairs, others, budget):
     with (
-        mock.patch.multiple(tally, MANY=3, SHORT=3, FEWEST_HANDS=1, HANDS=2, SIZES=76),
+        mock.patch.multiple(tally, MANY=3, SHORT=3, FEWEST_ENDS=1, HANDS=2, SIZES=76),
         mock.patch.multiple(combine, BUDGET=budget, STRIDE=4),
     ):
         assert reduced(combined(pairs + others, sum), sum) == reduced(pairs + others, sum)
@@ -89,8 +89,12 @@ def test_words_are_piled_by_length_and_each_comes_out_once():
 
 @pytest.mark.parametrize(
     "found",
-    [[key for key in ids(30_000, 10**9) for _ in range(20)], [key * 4 for key in ids(30_000, 10**9)]],
-    ids=["bursts", "long keys"],
+    [
+        [key for key in ids(30_000, 10**9) for _ in range(20)],
+        [key * 4 for key in ids(30_000, 10**9)],
+        [*[key * 4 for key in ids(15_000, 10**9)] * 2, "short", *[key * 4 for key in ids(30_000, 10**9)]],
+    ],
+    ids=["bursts", "long keys", "one short key among them"],
 )
 def test_keys_that_gain_nothing_by_piles_keep_their_order(found):
     assert list(combined(((key, 1) for key in found), sum)) == list(Counter(found).items())
