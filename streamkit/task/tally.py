@@ -90,7 +90,8 @@ class Tally:
         self._size += sum(map(len, islice(reversed(totals), new))) + KEY_COST * new
         if not self._piling and len(totals) // MANY > self._known // MANY:
             newest = dict(islice(reversed(totals.items()), SAMPLE))
-            self._piling, self._crowded = _worth_piling(newest), _crowded(newest)
+            if _worth_piling(newest):
+                self._piling, self._crowded = True, _crowded(newest)
         self._known = len(totals)
         return self._size - before
 
@@ -144,5 +145,6 @@ def _worth_piling(newest: dict[str, int]) -> bool:
 def _crowded(newest: dict[str, int]) -> set[int]:
     if len({key[-1:] for key in newest}) < FEWEST_ENDS:
         return set()
-    sizes = list(map(str.__sizeof__, newest))
-    return {size for size in set(sizes) if sizes.count(size) > CROWDED * len(sizes)}
+    sizes: dict[int, int] = {}
+    _count_elements(sizes, map(str.__sizeof__, newest))
+    return {size for size, keys in sizes.items() if keys > CROWDED * len(newest)}
